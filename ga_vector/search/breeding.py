@@ -1,0 +1,73 @@
+"""One generation's means of making candidates that the run has not seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ga_vector.facts import Brood, Genes, Indices, Origin
+from ga_vector.search.archive import Archive
+from ga_vector.search.selection import Selection
+from ga_vector.spaces.base import Space
+
+# Rounds of drawing again in place of repeats, before a brood is left short.
+REDRAWS = 8
+# A space counts as used up when this many genes' worth of random candidates are all repeats.
+LAST_RESORT_GENES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Nursery:
+    archive: Archive
+    space: Space
+    selection: Selection
+    population: Indices
+    """The survivors so far, best first."""
+    size: int
+    """How many members a full population has."""
+    rng: Generator
+
+    def founders(self, given: Genes) -> Brood:
+        """The first population: all that were given, and seeds in the places left."""
+        candidates = given = given[self.archive.fresh(given)]
+        for _ in range(REDRAWS):
+            if len(candidates) >= self.size:
+                break
+            seeds = self.space.seed(self.rng, self.size - len(candidates))
+            candidates = np.concatenate([candidates, seeds])
+            candidates = candidates[self.archive.fresh(candidates)]
+        origins = [Origin.START] * len(given) + [Origin.SEED] * (len(candidates) - len(given))
+        seeded = Brood.of("seeding the population", candidates, Origin.SEED)
+        return Brood(seeded.activity, candidates, origins, seeded.parents)
+
+    def offspring(self, count: int) -> Brood:
+        """Up to `count` children of the population, by selection, crossover and mutation."""
+        batch = self._breed(count)
+        rows = self.archive.fresh(batch[0])
+        for _ in range(REDRAWS):
+            if len(rows) >= count:
+                break
+            more = self._breed(count - len(rows))
+            batch = [np.concatenate([old[rows], new]) for old, new in zip(batch, more, strict=True)]
+            rows = self.archive.fresh(batch[0])
+        children, parents, crossed = (part[rows[:count]] for part in batch)
+        return Brood("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)
+
+    def strangers(self) -> Brood:
+        """Random candidates; none once the space is used up."""
+        candidates = self.space.random(self.rng, self.size)
+        if not len(self.archive.fresh(candidates)):
+            candidates = self.space.random(self.rng, 1 + LAST_RESORT_GENES // candidates.shape[1])
+        rows = self.archive.fresh(candidates)[: self.size]
+        return Brood.of("sampling at random", candidates[rows], Origin.RANDOM)
+
+    def _breed(self, count: int) -> list[Genes]:
+        """Children, their parents' numbers, and the children before mutation. Twins adjoin."""
+        pairs = (count + 1) // 2
+        places = self.selection.select(self.rng, self.archive.costs[self.population], 2 * pairs)
+        couples = self.population[places].reshape(pairs, 2)
+        first, second = self.archive.candidates[couples.T]
+        twins = np.stack(self.space.cross(self.rng, first, second), axis=1)
+        crossed = twins.reshape(2 * pairs, -1)
+        parents = np.stack([couples, couples[:, ::-1]], axis=1).reshape(-1, 2)
+        return [self.space.mutate(self.rng, crossed), parents, crossed]

@@ -1,0 +1,46 @@
+"""The `search` section."""
+
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
+
+from ga_vector.errors import InputError
+from ga_vector.search.selection import Rank, Selection
+from ga_vector.search.survival import Elitist, Survival
+from ga_vector.section import Integer, Section
+from ga_vector.spaces.vector.crossover import Blend, Sbx, SinglePoint
+from ga_vector.spaces.vector.mutation import Gaussian, Multiplicative, Proportional
+
+Crossover = Annotated[Sbx | Blend | SinglePoint, Field(discriminator="kind")]
+Mutation = Annotated[Gaussian | Multiplicative | Proportional, Field(discriminator="kind")]
+
+Operator = TypeVar("Operator", bound=Section)
+
+
+class SearchSettings(Section):
+    """The genetic algorithm."""
+
+    population: Annotated[Integer, Field(ge=2, le=100_000)] = 10
+    """Members that survive each generation."""
+    selection: Selection = Rank()
+    """How parents are chosen."""
+    crossover: Crossover | None = None
+    """How two parents make two children. Default: the space's own."""
+    mutation: Mutation | None = None
+    """How a child is changed. Default: the space's own."""
+    survival: Survival = Elitist()
+    """Who lives on."""
+    guide: Literal["auto", "none"] = "auto"
+    """`auto` learns a model from the answers and uses it to choose; `none` is the plain GA."""
+
+    def operator(
+        self, key: Literal["crossover", "mutation"], family: type[Operator], default: Operator
+    ) -> Operator:
+        """The chosen operator, which must be of the family that the space can use."""
+        chosen = getattr(self, key) or default
+        if not isinstance(chosen, family):
+            kinds = ", ".join(kind.model_fields["kind"].default for kind in family.__subclasses__())
+            raise InputError(
+                f"search.{key}.kind: {chosen.kind} does not suit this space. Use one of: {kinds}."  # type: ignore[union-attr]
+            )
+        return chosen

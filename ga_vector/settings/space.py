@@ -1,0 +1,52 @@
+"""What every kind of `space` section can do."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from ga_vector.errors import InputError
+from ga_vector.facts import Hints
+from ga_vector.search.genetic import Guide, Search
+from ga_vector.search.objective import Objective
+from ga_vector.section import Section
+from ga_vector.settings.search import SearchSettings
+from ga_vector.spaces.base import Space
+
+
+class SpaceSettings(Section):
+    def loaded(self) -> Self:
+        """A copy with its files' content in place of their names, so that a run stands alone."""
+        return self
+
+    @abstractmethod
+    def space(self, search: SearchSettings) -> Space:
+        """The space of loaded settings."""
+
+    def guide(self, search: SearchSettings, hints: Hints | None) -> Guide | None:
+        """The guide that `guide: auto` means for this kind of genome."""
+        return None
+
+    def hints(self, history: Path, names: Sequence[str]) -> Hints:
+        """The rows of a user's old log, checked against this space."""
+        raise InputError(f"{history}: only a vector space can start from a history.")
+
+    def search(
+        self, search: SearchSettings, objective: Objective, seed: int, hints: Hints | None = None
+    ) -> Search:
+        guide = self.guide(search, hints) if search.guide == "auto" else None
+        if objective.shrinkage and guide is None:
+            raise InputError(
+                "objective.shrinkage: needs measured scales. Use a vector space with "
+                "search.guide: auto."
+            )
+        return Search(
+            self.space(search),
+            objective,
+            size=search.population,
+            selection=search.selection,
+            survival=search.survival,
+            seed=seed,
+            guide=guide,
+            hints=hints,
+        )
