@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from ga_vector.errors import InputError
-from ga_vector.facts import Hints
+from ga_vector.facts import Floats, Genes, Hints
 from ga_vector.search.genetic import Guide, Search
 from ga_vector.search.objective import Objective
 from ga_vector.section import Section
@@ -30,6 +30,14 @@ class SpaceSettings(Section):
     def hints(self, history: Path, names: Sequence[str]) -> Hints:
         """The rows of a user's old log, checked against this space."""
         raise InputError(f"{history}: only a vector space can start from a history.")
+
+    def drawing(self, candidate: Genes) -> Floats | None:
+        """A picture of a candidate: `(points, 2)` places on a map, to be joined by one line."""
+        return None
+
+    def files(self, candidate: Genes) -> dict[str, str]:
+        """A candidate in its field's own formats: the text of each file, by a fixed name."""
+        return {}
 
     def search(
         self, search: SearchSettings, objective: Objective, seed: int, hints: Hints | None = None
