@@ -1,0 +1,89 @@
+"""Finding a user's function by its `module:function` name."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module, invalidate_caches
+from operator import attrgetter
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from ga_vector.errors import InputError
+from ga_vector.section import FilePath
+
+
+def import_function(reference: Path | str) -> Callable[..., Any]:
+    """The function of `[folder/]module[.py]:function`.
+
+    The module is looked for in that folder, then in the working folder, then among those installed.
+    """
+    reference = _anchor(Path(reference))
+    module_name, function_name = _split(reference)
+    module = _import(module_name, reference)
+    try:
+        function: Callable[..., Any] = attrgetter(function_name)(module)
+    except AttributeError:
+        raise InputError(f"{reference.name}: {module!r} has no {function_name}.") from None
+    if not callable(function):
+        raise InputError(f"{reference.name}: {function_name} is not a function.")
+    return function
+
+
+def describe(error: BaseException) -> str:
+    """What a user's code raised, and where, on one line."""
+    frames = [frame for frame in extract_tb(error.__traceback__) if "<frozen" not in frame.filename]
+    text = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SyntaxError) or not frames:
+        return text
+    return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+def _split(reference: Path) -> tuple[str, str]:
+    module, _, function = reference.name.partition(":")
+    if not module or not function or module.startswith("."):
+        raise InputError(f"{reference.name} should be module:function, as in model:loss.")
+    return module.removesuffix(".py"), function
+
+
+def _holds(folder: Path, module: str) -> bool:
+    first, *rest = module.split(".")
+    path = folder.joinpath(first, *rest)
+    return path.with_suffix(".py").is_file() or (path / "__init__.py").is_file()
+
+
+def _anchor(reference: Path) -> Path:
+    """The reference with its module's folder, so that a resumed run or a worker finds it too."""
+    module, _ = _split(reference)
+    for folder in (reference.parent.resolve(), Path.cwd()):
+        if _holds(folder, module):
+            return folder / reference.name
+    return reference
+
+
+def _import(name: str, reference: Path) -> ModuleType:
+    folder = reference.parent
+    local = _holds(folder, name)
+    if local and str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    invalidate_caches()
+    try:
+        module = import_module(name)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            raise InputError(
+                f"{reference.name}: there is no module {name} in {folder.resolve()}, in the "
+                "working folder, or installed."
+            ) from None
+        raise InputError(f"{reference.name}: importing {name} raised {describe(error)}.") from error
+    if local and folder not in Path(module.__file__ or "/").parents:
+        raise InputError(
+            f"{reference.name}: the name {name} is taken by {module!r}. Rename the one in {folder}."
+        )
+    return module
+
+
+FunctionName = Annotated[FilePath, AfterValidator(_anchor)]
+"""A setting that names a function. The loader puts the settings file's folder before it."""
