@@ -12,6 +12,7 @@ from ga_vector.search.objective import Objective
 from ga_vector.section import Section
 from ga_vector.settings.search import SearchSettings
 from ga_vector.spaces.base import Space
+from ga_vector.spaces.vector.box import Box
 
 
 class SpaceSettings(Section):
@@ -30,6 +31,10 @@ class SpaceSettings(Section):
     def hints(self, history: Path, names: Sequence[str]) -> Hints:
         """The rows of a user's old log, checked against this space."""
         raise InputError(f"{history}: only a vector space can start from a history.")
+
+    def box(self) -> Box | None:
+        """The bounds, where genes are real numbers whose sizes a report can compare."""
+        return None
 
     def drawing(self, candidate: Genes) -> Floats | None:
         """A picture of a candidate: `(points, 2)` places on a map, to be joined by one line."""
