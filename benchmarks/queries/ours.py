@@ -1,0 +1,48 @@
+"""Our own searches, in process, through ask and tell."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from ruamel.yaml import YAML
+
+from benchmarks.queries.meter import Meter
+from benchmarks.queries.problems.problem import Problem
+from ga_vector.search.genetic import Search
+from ga_vector.settings.objective import ObjectiveSettings
+from ga_vector.settings.search import SearchSettings
+from ga_vector.settings.vector import VectorSettings
+from ga_vector.stop import Stop
+
+ROOT = Path(__file__).parents[2]
+DEFAULT = "ga-vector"
+CLASSIC = "rank-classic"
+OURS = {
+    DEFAULT: SearchSettings(),
+    "guide off": SearchSettings(guide="none"),
+    CLASSIC: SearchSettings(**YAML(typ="safe").load(ROOT / f"configs/{CLASSIC}.yaml")["search"]),
+}
+
+
+@cache
+def version() -> str:
+    """Changes with any edit that could change a search."""
+    package = ROOT / "ga_vector"
+    patterns = "facts.py", "search/**/*.py", "spaces/base.py", "spaces/vector/*.py", "settings/*.py"
+    sources = sorted(path for pattern in patterns for path in package.glob(pattern))
+    texts = [path.read_text() for path in [*sources, Path(__file__)]]
+    return sha256("".join([*texts, repr(OURS)]).encode()).hexdigest()[:12]
+
+
+def search_for(problem: Problem, name: str, seed: int) -> Search:
+    space = VectorSettings(start=problem.start.tolist(), bounds=problem.box.tolist()).loaded()
+    return space.search(OURS[name], ObjectiveSettings().build(problem.names), seed)
+
+
+def drive(search: Search, meter: Meter) -> None:
+    """Return when the search stops by itself."""
+    while not isinstance(brood := search.ask(), Stop):
+        search.tell(brood, np.array([meter.errors(vector) for vector in brood.candidates]))
+        if search.archive.best is not None:
+            meter.prefer(search.archive.best)
