@@ -1,0 +1,15 @@
+"""Evaluators: a candidate goes in, and named errors come out. Only the gate calls one.
+
+Imports `section`, `pool`, `tariff` and `mock`. A new kind is a file and a line of the union below.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ga_vector.evaluators.error_server import ErrorServerSettings
+
+EvaluatorSettings = Annotated[
+    ErrorServerSettings,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,83 @@
+"""What every evaluator and its settings can do, and the ways in which an evaluation fails."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, ClassVar
+
+from ga_vector.facts import Floats, Genes
+from ga_vector.section import Section
+from ga_vector.tariff import Tariff
+
+if TYPE_CHECKING:
+    from ga_vector.settings.space import SpaceSettings
+
+Errors = Sequence[float] | Floats
+"""One candidate's errors, in the order of the evaluator's `names`."""
+
+
+class Failure(Exception):
+    """No answer came. The message is stored and shown, so it must hold no secret."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+        """Seconds for which the server asked to be left alone."""
+
+
+class Unsent(Failure):
+    """The request surely never arrived. It is free, and is tried again."""
+
+
+class Unusable(Failure):
+    """The request may have arrived, and no usable reply came. It is charged, and tried again."""
+
+
+class Rejected(Failure):
+    """This candidate has no answer and never will. It is charged, and never sent again."""
+
+
+class Refused(Failure):
+    """The server will answer nothing for now. It is charged, and the run stops at once."""
+
+
+class Evaluator(ABC):
+    """Several workers may call it at once. For processes and Dask it must also pickle.
+
+    The gate checks that errors are finite and as many as the names. An exception that is not a
+    `Failure` ends the run.
+    """
+
+    tariff: Tariff | None = None
+    """None if queries are unpaid: those skip the ledger, and are recorded in batches."""
+    batched: bool = False
+    """Whether the gate should call `evaluate_batch`. Only for unpaid evaluators."""
+
+    @abstractmethod
+    def evaluate(self, candidate: Genes) -> Errors:
+        """The errors of one `(genes,)` candidate, or a `Failure`."""
+
+    def evaluate_batch(self, candidates: Genes) -> Floats:
+        """`(count, errors)`, with NaN in a rejected row. A `Failure` stands for every row."""
+        raise NotImplementedError
+
+
+class EvaluatorSection(Section):
+    """The base of every kind of `evaluator` section."""
+
+    adjustable: ClassVar[frozenset[str]] = frozenset()
+    """The keys, dotted if nested, that do not affect answers. A resume may change no other."""
+
+    @property
+    @abstractmethod
+    def names(self) -> tuple[str, ...]:
+        """The names of the errors."""
+
+    @property
+    def is_mock(self) -> bool:
+        """Whether the server lives only for this run, which then has a ledger of its own."""
+        return False
+
+    @abstractmethod
+    def open(self, space: "SpaceSettings") -> AbstractContextManager[Evaluator]:
+        """The evaluator, for the length of a run. Opening it evaluates nothing."""

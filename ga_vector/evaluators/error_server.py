@@ -1,0 +1,129 @@
+"""The error server's protocol: a form with a key and a vector, and two errors in reply."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import FiniteFloat, HttpUrl, TypeAdapter, ValidationError, field_validator
+
+from ga_vector.errors import InputError
+from ga_vector.evaluators.base import Evaluator, Refused
+from ga_vector.evaluators.remote import RemoteSection
+from ga_vector.facts import Genes
+from ga_vector.mock.settings import MockSettings
+from ga_vector.section import Count
+from ga_vector.tariff import Tariff
+
+if TYPE_CHECKING:
+    from ga_vector.evaluators.transport import Reply, Transport
+    from ga_vector.settings.space import SpaceSettings
+
+KEY_VARIABLE = "GA_VECTOR_KEY"
+MOCK = "mock"
+REFUSAL = "authentication/usage quota error"
+SUBMITTED = "successfully submitted"
+
+
+class ErrorServer(Evaluator):
+    tariff: Tariff
+
+    def __init__(self, transport: "Transport", tariff: Tariff) -> None:
+        self.tariff = tariff
+        self._transport = transport
+        self._numbers = TypeAdapter(list[FiniteFloat])
+
+    def evaluate(self, candidate: Genes) -> list[float]:
+        reply = self._post("/geterrors", candidate.astype(float).tolist())
+        if len(errors := self._numbers_in(reply)) != 2:
+            raise reply.unusable("[train, validation]")
+        return errors
+
+    def start(self) -> list[float]:
+        """The server's own start vector."""
+        reply = self._post("/getoverfit", [0])
+        if reply.status == 404:
+            raise InputError("space.start: this server has no /getoverfit. Give a start file.")
+        if not (vector := self._numbers_in(reply)):
+            raise reply.unusable("a vector")
+        return vector
+
+    def submit(self, candidate: Genes) -> str:
+        """Hand in a vector, and return the server's receipt."""
+        reply = self._post("/submit", candidate.astype(float).tolist())
+        if SUBMITTED not in reply.body().lower():
+            raise reply.unusable(repr(SUBMITTED))
+        return SUBMITTED
+
+    def _post(self, path: str, vector: list[float]) -> "Reply":
+        form = {"id": self.tariff.key, "vector": json.dumps(vector)}
+        reply = self._transport.send("POST", path, data=form)
+        if REFUSAL in reply.text.lower():
+            raise Refused(
+                f"either the key in {KEY_VARIABLE} is wrong, or its daily quota is spent "
+                "(the server gives one reply for both)"
+            )
+        return reply
+
+    def _numbers_in(self, reply: "Reply") -> list[float]:
+        try:
+            return self._numbers.validate_json(reply.body(), strict=True)
+        except ValidationError:
+            return []
+
+
+class ErrorServerSettings(RemoteSection):
+    """A server that answers a vector with its train and validation errors."""
+
+    adjustable = RemoteSection.adjustable | {"mock.quota", "mock.faults"}
+
+    kind: Literal["error-server"] = "error-server"
+    url: str = MOCK
+    """The server's address, with the key in `GA_VECTOR_KEY`; or `mock`, the bundled server."""
+    daily_quota: Count | None = 200
+    """Requests a day for one key, over all runs in the runs folder. `null` is no limit."""
+    mock: MockSettings = MockSettings()
+    """What `url: mock` serves."""
+
+    @field_validator("url")
+    @classmethod
+    def _normalise(cls, url: str) -> str:
+        """One server has one spelling, so that it has one quota."""
+        if url == MOCK:
+            return url
+        try:
+            address = HttpUrl(url)
+        except ValidationError:
+            raise ValueError("should be mock, or an address like http://host:3000") from None
+        if address.username or address.password or address.query or address.fragment:
+            raise ValueError(f"should have no login, ? or #. The key goes in {KEY_VARIABLE}")
+        return str(address).rstrip("/").removesuffix("/geterrors")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return "train", "validation"
+
+    @property
+    def is_mock(self) -> bool:
+        return self.url == MOCK
+
+    @contextmanager
+    def open(
+        self, space: "SpaceSettings | None" = None, key: str | None = None
+    ) -> Iterator[ErrorServer]:
+        """Without a `key`, the one in the environment is used."""
+        from ga_vector.evaluators.transport import Transport
+
+        key = MOCK if self.is_mock else (key or os.environ.get(KEY_VARIABLE, "")).strip()
+        if not key:
+            raise InputError(f"{self.url} needs your key. Set it: export {KEY_VARIABLE}=YOUR_KEY")
+        with ExitStack() as stack:
+            url = self.url
+            if self.is_mock:
+                from ga_vector.mock.server import MockServer
+
+                url = stack.enter_context(MockServer(self.mock, log=lambda request: None)).url
+            secrets = [] if self.is_mock else [key]
+            transport = Transport(url, self.connect_timeout, self.timeout, secrets)
+            yield ErrorServer(stack.enter_context(closing(transport)), self.tariff(self.url, key))

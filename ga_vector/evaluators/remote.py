@@ -1,0 +1,34 @@
+"""The settings that every evaluator behind HTTP shares."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ga_vector.evaluators.base import EvaluatorSection
+from ga_vector.section import Count, NonNegative, Positive
+from ga_vector.tariff import DAY, Quota, Tariff
+
+Seconds = Annotated[Positive, Field(le=DAY)]
+
+
+class RemoteSection(EvaluatorSection):
+    adjustable = frozenset(
+        {"daily_quota", "reset_hour", "requests_per_second", "connect_timeout", "timeout", "noise"}
+    )
+
+    daily_quota: Count | None = None
+    """Requests a day for one key, over all runs in the runs folder. `null` is no limit."""
+    reset_hour: Annotated[NonNegative, Field(lt=24)] | None = None
+    """When the quota resets, in UTC: 18.5 is 18:30. Default: count over any 24 hours."""
+    requests_per_second: Annotated[Positive, Field(ge=1 / DAY)] | None = None
+    """The highest rate for one key, over all runs in the runs folder. Default: no limit."""
+    connect_timeout: Seconds = 10
+    """Seconds to wait for a connection. An attempt that makes none is free."""
+    timeout: Seconds = 60
+    """Seconds to wait for a whole reply."""
+    noise: NonNegative = Tariff.noise
+    """The relative change in an answer beyond which the server's data has changed."""
+
+    def tariff(self, server: str, key: str) -> Tariff:
+        quota = Quota(self.daily_quota, self.reset_hour)
+        return Tariff(server, key, quota, self.requests_per_second, self.noise)

@@ -1,0 +1,142 @@
+"""One HTTP request, bounded in time and size, whose failures say whether it may have arrived."""
+
+import json
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import quote, quote_plus, urlsplit
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import ConnectTimeoutError, HTTPError
+
+from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
+from ga_vector.pool import MAX_THREADS, DaemonThreads
+
+MAX_REPLY_BYTES = 4_000_000
+EXCERPT_LENGTH = 80
+# A connection that has idled may be dead, and a request lost on one cannot be proved unsent.
+KEEP_ALIVE_SECONDS = 1.0
+FAILURES: Mapping[int, type[Failure]] = {
+    **dict.fromkeys((401, 403), Refused),
+    **dict.fromkeys((400, 413, 414, 422), Rejected),
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    text: str
+    retry_after: float | None
+    secrets: tuple[str, ...]
+
+    def body(self) -> str:
+        """The text of a success. Any other status raises the failure that it stands for."""
+        if 200 <= self.status < 300:
+            return self.text
+        redirect = " (redirects are not followed)" * (300 <= self.status < 400)
+        failure = FAILURES.get(self.status, Unusable)
+        raise failure(f"HTTP {self.status}{redirect}: {self.excerpt}", self.retry_after)
+
+    def unusable(self, expected: str) -> Unusable:
+        return Unusable(f"expected {expected}, and got {self.excerpt}", self.retry_after)
+
+    @property
+    def excerpt(self) -> str:
+        """The start of the text, quoted, and safe to store and to show."""
+        return _excerpt(self.text, self.secrets)
+
+    def __repr__(self) -> str:
+        return f"Reply({self.status}, {self.excerpt})"
+
+
+class Transport:
+    """Requests to one server, from any number of threads. `secrets` are kept out of messages."""
+
+    def __init__(
+        self, url: str, connect_timeout: float, timeout: float, secrets: Iterable[str] = ()
+    ) -> None:
+        self._url = url
+        self._timeouts = connect_timeout, timeout
+        self._secrets = tuple(filter(None, secrets))
+        with requests.Session() as session:
+            environment = session.merge_environment_settings(url, {}, None, None, None)
+        self._proxies = {} if _is_loopback(url) else environment["proxies"]
+        self._verify = environment["verify"]
+        # Unlike a session, an adapter is safe to share between threads and follows no redirect.
+        self._adapter = HTTPAdapter(pool_maxsize=MAX_THREADS)
+        self._last_used = time.time()
+
+    def send(self, method: str, path: str = "", **content: Any) -> Reply:
+        """`content` is `params`, `data`, `json` or `headers`, as `requests.Request` takes them."""
+        request = requests.Request(method, self._url + path, **content).prepare()
+        if time.time() - self._last_used > KEEP_ALIVE_SECONDS:
+            self._adapter.close()
+        connect_timeout, timeout = self._timeouts
+        try:
+            # The library's time-outs bound each read, so only another thread can bound them all.
+            return DaemonThreads().submit(self._exchange, request).result(connect_timeout + timeout)
+        except TimeoutError:
+            raise Unusable(f"no whole reply within {timeout:g} s") from None
+        except (OSError, HTTPError) as error:
+            raise self._classified(error) from None
+        finally:
+            self._last_used = time.time()
+
+    def close(self) -> None:
+        self._adapter.close()
+
+    def _exchange(self, request: requests.PreparedRequest) -> Reply:
+        deadline = time.monotonic() + self._timeouts[1]
+        response = self._adapter.send(
+            request, stream=True, timeout=self._timeouts, verify=self._verify, proxies=self._proxies
+        )
+        body = bytearray()
+        with closing(response):
+            while chunk := response.raw.read1(2**16, decode_content=True):
+                body += chunk
+                if len(body) > MAX_REPLY_BYTES:
+                    raise Unusable(f"the reply is longer than {MAX_REPLY_BYTES:,} bytes")
+                if time.monotonic() > deadline and not response.raw.closed:
+                    raise TimeoutError
+        retry_after = _seconds(response.headers.get("Retry-After", ""))
+        text = body.decode("utf-8-sig", errors="replace")
+        return Reply(response.status_code, text, retry_after, self._secrets)
+
+    def _classified(self, error: BaseException) -> Failure:
+        chain = [error]
+        while cause := chain[-1].__cause__ or chain[-1].__context__:
+            chain.append(cause)
+        reason = _excerpt(str(chain[-1]) or type(chain[-1]).__name__, self._secrets)
+        # A refused connection and a failed name look-up are subclasses of the time-out.
+        if any(isinstance(link, ConnectTimeoutError) for link in chain):
+            return Unsent(f"cannot connect: {reason}")
+        return Unusable(f"the connection failed: {reason}")
+
+
+def _is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def _seconds(retry_after: str) -> float | None:
+    """The header holds either seconds or a date."""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(retry_after)
+        seconds = mktime_tz(date) - time.time() if date else float(retry_after)
+        return seconds if seconds >= 0 else None
+    return None
+
+
+def _excerpt(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        for form in secret, quote(secret), quote_plus(secret), json.dumps(secret)[1:-1]:
+            text = text.replace(form, "***")
+    text = " ".join(text.split())
+    return repr(text[:EXCERPT_LENGTH] + "…" * (len(text) > EXCERPT_LENGTH))

@@ -1,0 +1,85 @@
+"""What a run tells those who watch it, while it lasts and when it ends."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ga_vector.facts import Genes
+from ga_vector.stop import Stop
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A candidate that the evaluator really answered."""
+
+    candidate: Genes
+    errors: Mapping[str, float]
+    fitness: float
+
+
+@dataclass(frozen=True)
+class Wait:
+    reason: str
+    """Such as "the daily quota is spent"."""
+    until: float
+    """Seconds since the epoch."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A moment of a run. It is safe to read later, and from another thread."""
+
+    folder: Path
+    is_mock: bool
+    is_paid: bool
+    activity: str
+    generation: int
+    queries: int
+    """Charged against the budget, failures included."""
+    budget: int | None
+    quota_left: int | None
+    best: Scored | None
+    trend: Sequence[float]
+    """The best fitness after each evaluation, from the first answer on."""
+    wait: Wait | None
+
+
+class Observer:
+    """Override what you need. It is called on the run's own thread, so it must be quick."""
+
+    def update(self, progress: Progress) -> None:
+        """Called after every answer or batch of them, and when a wait begins or ends."""
+
+    def notice(self, text: str) -> None:
+        """A sentence to keep on the screen. It may quote a server, so it is never markup."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    folder: Path
+    is_mock: bool
+    is_paid: bool
+    stop: Stop
+    reason: str
+    """A sentence that says why the run stopped. It may quote a server."""
+    best: Scored | None
+    start: Scored | None
+    """The best of the user's start vectors, if any was answered."""
+    maximise: bool
+    queries: int
+    """Charged against the budget, over the whole run."""
+    failed: int
+    """Those of `queries` that brought no answer."""
+    reused: int
+    """Answers that came free from the ledger."""
+    budget: int | None
+    quota_left: int | None
+    frees_at: float | None
+    """After a `quota` stop, when the next request may go, in seconds since the epoch."""
+    files: Sequence[Path]
+    """The best candidate in its space's own formats."""
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether something stopped the run before its own limits did."""
+        return self.stop in (Stop.QUOTA, Stop.REFUSED, Stop.FAILING, Stop.INTERRUPTED)

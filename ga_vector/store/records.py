@@ -1,0 +1,59 @@
+"""The things that a journal and a ledger record. Every value here is part of their format."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+from ga_vector.facts import Brood, Floats, Indices
+from ga_vector.stop import Stop
+
+
+class State(IntEnum):
+    """What became of an evaluation."""
+
+    PENDING = 0
+    ANSWERED = 1
+    """By a query of this run."""
+    REUSED = 2
+    """Answered free, from the ledger."""
+    FAILED = 3
+    """Rejected, or given up after failing alone. It is not sent again."""
+    DROPPED = 4
+    """Still unanswered when a resume changed the search, and so never paid for."""
+
+
+class Purpose(StrEnum):
+    """Why a request was sent."""
+
+    EVALUATE = "evaluate"
+    CHECK = "check"
+    """To see whether the server still answers a candidate as it did."""
+    START = "start"
+    SUBMIT = "submit"
+
+
+@dataclass
+class Standing:
+    """A run's totals, kept so that `status` need not read its evaluations."""
+
+    queries: int = 0
+    """Charged against the budget."""
+    failed: int = 0
+    """Those of `queries` that brought no answer."""
+    reused: int = 0
+    """Answers that came free from the ledger."""
+    budget: int | None = None
+    errors: dict[str, float] | None = None
+    """Of the best candidate."""
+    fitness: float | None = None
+    stop: Stop | None = None
+
+
+@dataclass(frozen=True)
+class Past:
+    """A run's broods, and arrays by evaluation number."""
+
+    broods: list[Brood]
+    errors: Floats
+    states: Indices
+    queries: Indices
+    """The queries charged when each evaluation settled; 0 while it is pending."""

@@ -1,0 +1,38 @@
+"""What a paid evaluator's queries cost, and to whom."""
+
+from dataclasses import dataclass, field
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+
+@dataclass(frozen=True)
+class Quota:
+    """A limit on requests a day. Times are seconds since the epoch."""
+
+    daily: int | None = None
+    reset_hour: float | None = None
+    """In UTC. None counts over any 24 hours."""
+
+    def counted_since(self, now: float) -> float:
+        """Requests after this time still count."""
+        if self.reset_hour is None:
+            return now - DAY
+        return now - (now - self.reset_hour * HOUR) % DAY
+
+    def expiry(self, requested: float) -> float:
+        """When a request stops counting."""
+        return DAY + (requested if self.reset_hour is None else self.counted_since(requested))
+
+
+@dataclass(frozen=True)
+class Tariff:
+    """Answers and quota are shared by all runs that have the same server and key."""
+
+    server: str
+    """An address that is safe to store and to show."""
+    key: str = field(repr=False)
+    quota: Quota = field(default_factory=Quota)
+    requests_per_second: float | None = None
+    noise: float = 0.05
+    """The relative difference between two answers for one candidate that is still only noise."""
