@@ -115,7 +115,8 @@ def _panel(frame: Frame, elapsed: float) -> RenderableType:
         rows.add_row(Text(printable(label)), Text(printable(figure)))
     if trend := sparkline(frame.trend, BAR_WIDTH):
         rows.add_row("trend", Text(trend, "cyan"))
-    rows.add_row("now", Text(printable(frame.activity)))
+    if frame.activity:
+        rows.add_row("now", Text(printable(frame.activity)))
     return Group(title, rows)
 
 

@@ -1,6 +1,24 @@
 """How every view writes numbers, times and other people's text."""
 
-from datetime import timedelta
+import re
+from datetime import datetime, timedelta
+from math import isfinite
+
+from ga_vector.facts import Genes
+from ga_vector.stop import Stop
+
+NO_ANSWER = "no answer"
+MOCK = "mock server"
+HEADLINES = {
+    Stop.CONVERGED: "Converged",
+    Stop.EXHAUSTED: "Nothing left to try",
+    Stop.BUDGET: "Out of budget",
+    Stop.TIME: "Out of time",
+    Stop.QUOTA: "Out of quota",
+    Stop.REFUSED: "Refused",
+    Stop.FAILING: "No answers coming",
+    Stop.INTERRUPTED: "Interrupted",
+}
 
 
 def printable(text: str) -> str:
@@ -10,3 +28,41 @@ def printable(text: str) -> str:
 
 def duration(seconds: float) -> str:
     return str(timedelta(seconds=round(max(seconds, 0))))
+
+
+def moment(since_epoch: float) -> str:
+    return f"{datetime.fromtimestamp(since_epoch).astimezone():%a %d %b %H:%M:%S %Z}"
+
+
+def number(value: float, digits: int = 6) -> str:
+    """As people write it: 0.25, 923,288, 1.34561e10. Whole digits are never rounded away."""
+    if not isfinite(value):
+        return NO_ANSWER
+    if 1e3 <= abs(value) < 1e8:
+        return f"{value:,.{max(digits, len(str(round(abs(value)))))}g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    return f"{count:,} {one if count == 1 else several or one + 's'}"
+
+
+def listed(candidate: Genes, most: int | None = None) -> str:
+    """Exact genes in JSON's form; past `most` of them, a count of the rest."""
+    genes = [repr(gene) for gene in candidate[:most].tolist()]
+    if len(genes) < len(candidate):
+        genes.append(f"… {len(candidate) - len(genes):,} more")
+    return f"[{', '.join(genes)}]"
+
+
+def gain(start: float, best: float, maximise: bool) -> str:
+    """How far the best fitness is ahead of the start's, as a ratio where one makes sense."""
+    lead = best - start if maximise else start - best
+    if lead <= 0:
+        return "no better"
+    direction = "higher" if maximise else "lower"
+    if min(start, best) <= 0 or not isfinite(ratio := max(start, best) / min(start, best)):
+        return f"{number(lead, 4)} {direction}"
+    if ratio >= 2:
+        return f"{number(ratio, 3)}× {direction}"
+    return f"{number(100 * lead / start, 3)}% {direction}"
