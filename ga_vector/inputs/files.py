@@ -1,0 +1,22 @@
+"""Opening a user's file."""
+
+import json
+from pathlib import Path
+
+from ga_vector.errors import InputError
+
+MAX_BYTES = 200_000_000
+
+
+def read_bytes(file: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        if file.stat().st_size > limit:
+            raise InputError(f"{file}: is larger than the limit of {limit // 1_000_000} MB.")
+        return file.read_bytes()
+    except OSError as error:
+        raise InputError(f"{file}: cannot be read: {str(error.strerror).lower()}.") from None
+
+
+def read_text(file: Path, limit: int = MAX_BYTES) -> str:
+    content = read_bytes(file, limit)
+    return content.decode(json.detect_encoding(content), errors="replace")

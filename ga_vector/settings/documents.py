@@ -1,0 +1,96 @@
+"""Reading YAML: a settings file with the files that it extends, and a `--set KEY=VALUE`."""
+
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import DuplicateKeyError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node
+
+from ga_vector.errors import InputError
+from ga_vector.inputs.files import read_text
+from ga_vector.settings.given import Given
+
+MAX_BYTES = 1_000_000
+
+
+def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
+    """A file's settings, after those of the files that it extends."""
+    top = _read(file)
+    extends = top.children.pop("extends", None)
+    if extends is None:
+        return [top]
+    if not isinstance(extends.value, str):
+        raise InputError(f"{extends.place}: extends: should be the path of one settings file.")
+    parent = file.parent / Path(extends.value).expanduser()
+    chain = (*extended_by, file)
+    if not parent.is_file():
+        raise InputError(
+            f"{extends.place}: extends: there is no file {parent}. "
+            "A path in a settings file is relative to that file."
+        )
+    if any(parent.samefile(link) for link in chain):
+        circle = " → ".join(link.name for link in (*chain, parent))
+        raise InputError(f"{extends.place}: extends: goes in a circle, {circle}. Remove one link.")
+    return [*read_layers(parent, chain), top]
+
+
+def read_assignment(text: str) -> tuple[str, Any]:
+    """The key and value of `search.population=20`."""
+    key, equals, value = text.partition("=")
+    if not equals or not all(key.strip().split(".")):
+        raise InputError(f"--set {key}: should be KEY=VALUE, such as search.population=20.")
+    try:
+        return key.strip(), _parse(value)[0]
+    except (YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"--set: {key}: {_problem(error)}") from None
+
+
+def _read(file: Path) -> Given:
+    text = read_text(file, MAX_BYTES)
+    try:
+        value, node = _parse(text)
+        top = _located({} if value is None else value, node, str(file), file)
+    except (YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{file}:{mark.line + 1}" if mark else file
+        raise InputError(f"{place}: {_problem(error)}") from None
+    if not isinstance(top.value, dict):
+        raise InputError(f"{file}: is not a settings file, whose lines are like `budget: 200`.")
+    return top
+
+
+def _parse(text: str) -> tuple[Any, Node | None]:
+    # This loader follows YAML 1.2, in which 1e-12 is a number, and refuses a repeated key.
+    yaml = YAML(typ="safe", pure=True)
+    node = yaml.compose(text)
+    return node and yaml.constructor.construct_document(node), node
+
+
+def _located(value: Any, node: Node | None, place: str, file: Path) -> Given:
+    if isinstance(value, dict) and isinstance(node, MappingNode):
+        nodes = {key.value: (key.start_mark.line + 1, inner) for key, inner in node.value}
+        children = {}
+        for name, inner in value.items():
+            line, inner_node = nodes.get(str(name), (node.start_mark.line + 1, None))
+            children[str(name)] = _located(inner, inner_node, f"{file}:{line}", file)
+        value = children
+    elif isinstance(value, dict):
+        value = Given.of(value, place).value
+    return Given(value, place, file.parent)
+
+
+def _problem(error: Exception) -> str:
+    """What is wrong, without the quotation that ruamel adds: a line may hold a secret."""
+    if isinstance(error, DuplicateKeyError):
+        return f"{str(error.problem).partition(' with value')[0]}. Keep one of the two."
+    if isinstance(error, MarkedYAMLError):
+        begun = (
+            f", in what begins on line {error.context_mark.line + 1}" if error.context_mark else ""
+        )
+        return (
+            f"not valid YAML: {error.problem}{begun}. Indent with spaces, put a space after each "
+            "colon, close every bracket, and quote text that holds punctuation."
+        )
+    return f"not valid YAML: {str(error).splitlines()[0]}."

@@ -1,0 +1,124 @@
+"""pydantic's findings, put as a place, a key and a fix."""
+
+import reprlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
+
+from ga_vector.section import Section
+from ga_vector.settings.given import Given
+from ga_vector.settings.schema import every_key, fields_of, sections
+
+Key = tuple[str, ...]
+SECRETS = {"key", "id", "secret", "secret_key", "api_key", "token", "password"}
+
+
+def explain(error: ValidationError, given: Given, model: type[Section]) -> str:
+    """One line for each key that is wrong."""
+    findings: dict[Key, list[ErrorDetails]] = defaultdict(list)
+    for finding in error.errors():
+        findings[_key(finding, given)].append(finding)
+    # A union complains once for each member. The one that got furthest is the one that was meant.
+    outer = {key[:length] for key in findings for length in range(len(key))}
+    unknown = [key for key, found in findings.items() if found[0]["type"] == "extra_forbidden"]
+    # A misspelt key is often a missing one too, and only the spelling needs saying.
+    keys = unknown or [key for key in findings if key not in outer]
+    return "\n".join(_Mistake(key, findings[key], given, model).message() for key in keys)
+
+
+def _key(finding: ErrorDetails, given: Given) -> Key:
+    """A finding's location, less the names of union members and the places in lists."""
+    key = []
+    parts = [str(part) for part in finding["loc"]]
+    tagged = False
+    for number, part in enumerate(parts, 1):
+        if (
+            part == given.kind
+            and not tagged
+            and (number < len(parts) or part not in given.children)
+        ):
+            tagged = True  # a kind may be named like one of its keys
+        elif part in given.children:
+            key.append(part)
+            given, tagged = given.children[part], False
+    if finding["type"] == "missing" and isinstance(given.value, dict):
+        key.append(parts[-1])
+    return tuple(key)
+
+
+@dataclass(frozen=True)
+class _Mistake:
+    key: Key
+    findings: list[ErrorDetails]
+    given: Given
+    model: type[Section]
+
+    def message(self) -> str:
+        key = (*self.key, "kind") if self.findings[0]["type"] == "union_tag_invalid" else self.key
+        parts = self.given.nearest(key).place, ".".join(key), self._fix()
+        return ": ".join(part for part in parts if part).strip()
+
+    def _fix(self) -> str:
+        finding, field, value = self.findings[0], self._field(self.key), self._value()
+        meaning = " ".join((field and field.description or "").split())
+        kinds = [kind for kind in sections(field) if kind]
+        if finding["type"] == "extra_forbidden":
+            return self._unknown()
+        if finding["type"] == "missing" and value is None:
+            return f"is missing. {meaning}"
+        if finding["type"] == "union_tag_invalid":
+            return f"unknown kind. {_choices(str(self.given.nearest(self.key).kind), kinds)}"
+        if finding["type"] == "literal_error" and len(self.findings) == 1:
+            return f"should be {finding['ctx']['expected']}, not {value}. {meaning}"
+        if len(self.findings) > 1 or finding["type"] == "missing":
+            return f"cannot be {value}. {meaning}"
+        if finding["type"] == "value_error":
+            return f"{str(finding['ctx']['error']).rstrip('.')}."
+        if finding["type"] in ("model_type", "model_attributes_type"):
+            if kinds:
+                return f"cannot be {value}. {_choices(str(finding['input']), kinds)}"
+            names = ", ".join(fields_of(sections(field).get(None)))
+            return f"should be a section of keys ({names}), not {value}. {meaning}"
+        rule = finding["msg"].removeprefix("Input ").split(", unable")[0].split(", got")[0]
+        return f"{rule.replace('a valid', 'a').replace('a integer', 'a whole number')}, not {value}. {meaning}"
+
+    def _unknown(self) -> str:
+        *section, name = self.key
+        if name.lower() in SECRETS:
+            return "unknown key. A secret never goes in settings: put it in GA_VECTOR_KEY."
+        for kind, other in sections(self._field(tuple(section))).items():
+            if name in other.model_fields:
+                chosen = self.given.nearest(section).kind
+                return f"belongs to kind {kind}, not {chosen}. Remove it, or change the kind."
+        names = [*fields_of(self._section(tuple(section))), *([] if section else ["extends"])]
+        for key in sorted(every_key(self.model), key=len):
+            if key[-1] == name or ".".join(key) == ".".join(self.key):
+                return f"unknown key. Did you mean {key[-1]}, under {' → '.join(key[:-1]) or 'no heading'}?"
+        return f"unknown key. {_choices(name, names)}"
+
+    def _value(self) -> str | None:
+        """The value as the user would write it, if one was given."""
+        if self.key and self.key[-1] not in self.given.nearest(self.key[:-1]).children:
+            return None
+        value = self.given.nearest(self.key).plain()
+        return "empty" if value is None else reprlib.repr(value)
+
+    def _field(self, key: Key) -> FieldInfo | None:
+        return fields_of(self._section(key[:-1])).get(key[-1]) if key else None
+
+    def _section(self, key: Key) -> type[Section] | None:
+        if not key:
+            return self.model
+        kinds = sections(self._field(key))
+        return kinds.get(self.given.nearest(key).kind, kinds.get(None))
+
+
+def _choices(word: str, known: Iterable[str]) -> str:
+    names = list(known)
+    nearest = get_close_matches(word.lower(), names, 1, 0.5)
+    return f"Did you mean {nearest[0]}?" if nearest else f"Use one of: {', '.join(names)}."
