@@ -77,7 +77,7 @@ class Entrant:
 
 @cache
 def _release(name: str) -> str:
-    return version(PEERS[name].distribution) if name in PEERS else ours.version()
+    return version(PEERS[name].distribution) if name in PEERS else ours.VERSION
 
 
 def peers_for(problem: Problem) -> list[Entrant]:

@@ -1,6 +1,5 @@
 """Our own searches, in process, through ask and tell."""
 
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,22 +16,25 @@ from ga_vector.stop import Stop
 
 ROOT = Path(__file__).parents[2]
 DEFAULT = "ga-vector"
+UNGUIDED = "guide off"
 CLASSIC = "rank-classic"
 OURS = {
     DEFAULT: SearchSettings(),
-    "guide off": SearchSettings(guide="none"),
+    UNGUIDED: SearchSettings(guide="none"),
     CLASSIC: SearchSettings(**YAML(typ="safe").load(ROOT / f"configs/{CLASSIC}.yaml")["search"]),
 }
 
 
-@cache
-def version() -> str:
-    """Changes with any edit that could change a search."""
+def _digest() -> str:
     package = ROOT / "ga_vector"
     patterns = "facts.py", "search/**/*.py", "spaces/base.py", "spaces/vector/*.py", "settings/*.py"
     sources = sorted(path for pattern in patterns for path in package.glob(pattern))
     texts = [path.read_text() for path in [*sources, Path(__file__)]]
     return sha256("".join([*texts, repr(OURS)]).encode()).hexdigest()[:12]
+
+
+VERSION = _digest()
+"""Changes with any edit that could change a search. Taken as that code is imported."""
 
 
 def search_for(problem: Problem, name: str, seed: int) -> Search:

@@ -13,9 +13,8 @@ A_DAY = 200
 CPU_SECONDS = 10
 """A peer's limit in one run."""
 
-SLOWEST = ("Py-BOBYQA full", "Optuna TPE")
-SLOW = ("Py-BOBYQA", *SLOWEST)
-QUICK = tuple(name for name in PEERS if name not in SLOW)
+BOBYQAS = ("Py-BOBYQA", "Py-BOBYQA full")
+QUICK = tuple(name for name in PEERS if name not in (*BOBYQAS, "Optuna TPE"))
 WEIGHT_TUNING = (Group.NON_QUADRATIC, Group.SURFACE, Group.SHAPES)
 
 
@@ -28,13 +27,13 @@ class Stage(NamedTuple):
 
 STAGES = (
     Stage([Group.NON_QUADRATIC], "tuning", QUICK, A_DAY),
-    Stage([Group.NON_QUADRATIC], "tuning", SLOW[:2], A_DAY),
+    Stage([Group.NON_QUADRATIC], "tuning", BOBYQAS, A_DAY),
     Stage([Group.NON_QUADRATIC], "reporting", PEERS, A_DAY),
     Stage([Group.BBOB], "tuning", QUICK, BUDGET),
     Stage([Group.BBOB], "reporting", PEERS, BUDGET),
+    Stage([Group.SURFACE, Group.SHAPES], "reporting", PEERS, A_DAY),
     Stage([Group.SURFACE, Group.SHAPES], "tuning", QUICK, A_DAY),
     Stage(WEIGHT_TUNING, "reporting", QUICK, BUDGET),
-    Stage(WEIGHT_TUNING, "reporting", SLOW, A_DAY),
     Stage(WEIGHT_TUNING, "reporting", ["Py-BOBYQA"], BUDGET),
 )
 

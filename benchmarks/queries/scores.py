@@ -36,13 +36,24 @@ class Score:
     def excess(self, queries: int) -> Floats:
         return self.curves[:, queries - 1]
 
-    def queries_to(self, excess: float | Floats) -> Floats:
+    def queries_to(self, excess: float) -> Floats:
         """The first query that reached it; infinite if none did."""
-        reached = self.curves <= np.reshape(excess, (-1, 1))
+        reached = self.curves <= excess
         return np.where(reached.any(axis=1), reached.argmax(axis=1) + 1, np.inf)
 
     def targets_reached(self, queries: int) -> Floats:
         return np.sum([self.queries_to(target) <= queries for target in self.family.targets], 0)
+
+    @cached_property
+    def progress(self) -> Floats:
+        """`(BUDGET,)`: the share of all instances' targets that was reached by each query."""
+        needed = np.sort([self.queries_to(target) for target in self.family.targets], axis=None)
+        return np.searchsorted(needed, np.arange(1, BUDGET + 1), "right") / len(needed)
+
+    @property
+    def stops(self) -> Floats:
+        """Where each run ended by itself; infinite if it did not."""
+        return np.array([len(run.costs) if run.finished else np.inf for run in self.runs])
 
     def test_ratios(self, queries: int) -> Floats:
         """The test error over that of the exact minimiser of train + validation."""

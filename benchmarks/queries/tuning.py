@@ -39,8 +39,7 @@ def _line(label: str, ours: Score, peers: Sequence[Score], checkpoints: Sequence
         theirs = np.median(best_at(peers, queries).excess(queries)) if peers else np.nan
         line += f"{mine:.1e}/{theirs:.1e}{'*' if mine > theirs else ''}".ljust(18)
     line += "   " + "".join(f"{np.median(ours.queries_to(t)):5.0f}" for t in (1e-2, 1e-3, 1e-6))
-    stop = np.median([len(run.costs) if run.finished else np.inf for run in ours.runs])
-    line += f"{stop:5.0f}{1000 * ours.seconds_a_query:6.1f}"
+    line += f"{np.median(ours.stops):5.0f}{1000 * ours.seconds_a_query:6.1f}"
     if peers:
         line += f"  {best_at(peers, checkpoints[-1]).entrant} (of {len(peers)})"
     return line

@@ -9,10 +9,13 @@ from zlib import crc32
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.queries.problems import bbob, curves, linear, served
+from benchmarks.queries.problems import bbob, curves, linear, surfaces
 from benchmarks.queries.problems.linear import regression, table
 from benchmarks.queries.problems.losses import Absolute, Huber, Logistic, RootMeanSquare, Squared
 from benchmarks.queries.problems.problem import Problem
+
+TARGETS = (1e-1, 1e-2, 1e-3, 1e-6)
+"""Excesses to reach."""
 
 
 class Group(StrEnum):
@@ -27,8 +30,7 @@ class Family:
     name: str
     group: Group
     make: Callable[[int], Problem]
-    targets: tuple[float, ...] = (1e-1, 1e-2, 1e-3, 1e-6)
-    """Excesses to reach."""
+    targets: tuple[float, ...] = TARGETS
     tuning: tuple[int, ...] = (1, 2, 3)
     reporting: tuple[int, ...] = (101, 102, 103, 104, 105)
 
@@ -39,14 +41,14 @@ class Family:
 
 _DRAWN: dict[Group, dict[str, Callable[[Generator], Problem]]] = {
     Group.SURFACE: {
-        "surface": lambda _: served.course(),
-        "surface-6-digits": lambda _: served.course(digits=6),
-        "surface-3-digits": lambda _: served.course(digits=3),
-        "surface-noise-0.1%": lambda _: served.course(noise=0.001),
-        "surface-noise-1%": lambda _: served.course(noise=0.01),
-        "surface-disguised": served.disguised,
-        "polynomial-overfit": partial(served.polynomial, start="overfit"),
-        "polynomial-zeros": partial(served.polynomial, start="zeros"),
+        "surface": lambda _: surfaces.course(),
+        "surface-6-digits": lambda _: surfaces.course(digits=6),
+        "surface-3-digits": lambda _: surfaces.course(digits=3),
+        "surface-noise-0.1%": lambda _: surfaces.course(noise=0.001),
+        "surface-noise-1%": lambda _: surfaces.course(noise=0.01),
+        "surface-disguised": surfaces.disguised,
+        "polynomial-overfit": partial(surfaces.polynomial, start="overfit"),
+        "polynomial-zeros": partial(surfaces.polynomial, start="zeros"),
     },
     Group.NON_QUADRATIC: {
         "absolute": partial(regression, loss=Absolute()),
