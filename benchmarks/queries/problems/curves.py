@@ -11,7 +11,7 @@ from ga_vector.facts import Floats
 
 SIZE = 120
 ROWS = 2 * SIZE + 1000
-SOLVER_STARTS = 8
+SOLVER_STARTS = 32
 
 Model = Callable[[Floats, Floats], Floats]
 """Weights and inputs in, predictions out."""
