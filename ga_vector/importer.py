@@ -9,7 +9,7 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, PlainSerializer
 
 from ga_vector.errors import InputError
 from ga_vector.section import FilePath
@@ -32,6 +32,15 @@ def import_function(reference: Path | str) -> Callable[..., Any]:
     return function
 
 
+def forget_modules(reference: Path) -> None:
+    """Make the next import read the user's files again, as a worker that outlives runs must."""
+    folder = _anchor(reference).parent
+    for name, module in sys.modules.copy().items():
+        top, file = name.partition(".")[0], Path(getattr(module, "__file__", None) or "/")
+        if top != __package__ and (file == folder / f"{top}.py" or folder / top in file.parents):
+            del sys.modules[name]
+
+
 def describe(error: BaseException) -> str:
     """What a user's code raised, and where, on one line."""
     frames = [frame for frame in extract_tb(error.__traceback__) if "<frozen" not in frame.filename]
@@ -44,8 +53,13 @@ def describe(error: BaseException) -> str:
 def _split(reference: Path) -> tuple[str, str]:
     module, _, function = reference.name.partition(":")
     if not module or not function or module.startswith("."):
-        raise InputError(f"{reference.name} should be module:function, as in model:loss.")
+        raise InputError(f"{reference.name!r} should be module:function, as in model:loss.")
     return module.removesuffix(".py"), function
+
+
+def _checked(reference: Path) -> Path:
+    _split(reference)
+    return reference
 
 
 def _holds(folder: Path, module: str) -> bool:
@@ -85,5 +99,7 @@ def _import(name: str, reference: Path) -> ModuleType:
     return module
 
 
-FunctionName = Annotated[FilePath, AfterValidator(_anchor)]
-"""A setting that names a function. The loader puts the settings file's folder before it."""
+FunctionName = Annotated[
+    FilePath, AfterValidator(_checked), PlainSerializer(lambda name: str(_anchor(name)), str)
+]
+"""A setting that names a function. It is saved with the folder in which its module was found."""

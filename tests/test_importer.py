@@ -1,5 +1,4 @@
 import sys
-from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
@@ -42,9 +41,9 @@ def test_an_installed_module_is_found(tmp_path):
 def test_a_setting_remembers_the_working_folder(tmp_path, monkeypatch):
     write(tmp_path / "work" / "users_model.py")
     monkeypatch.chdir(tmp_path / "work")
-    saved = TypeAdapter(FunctionName).validate_python(tmp_path / "configs" / "users_model:loss")
+    saved = TypeAdapter(FunctionName).dump_python(tmp_path / "configs" / "users_model:loss")
     monkeypatch.chdir(tmp_path)
-    assert import_function(Path(str(saved)))(4) == 8
+    assert import_function(saved)(4) == 8
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ga_vector.evaluators.command import CommandSettings
 from ga_vector.evaluators.error_server import ErrorServerSettings
+from ga_vector.evaluators.function import FunctionSettings
+from ga_vector.evaluators.http import HttpSettings
 
 EvaluatorSettings = Annotated[
-    ErrorServerSettings,
+    ErrorServerSettings | FunctionSettings | CommandSettings | HttpSettings,
     Field(discriminator="kind"),
 ]

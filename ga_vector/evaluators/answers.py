@@ -1,0 +1,97 @@
+"""What a user's function, command or service may answer: a number, several, or named ones."""
+
+import json
+import re
+import reprlib
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, field_validator
+
+from ga_vector.evaluators.base import EvaluatorSection
+from ga_vector.facts import Floats
+
+UNNAMED = ("value",)
+
+
+class NamedErrors(EvaluatorSection):
+    errors: Annotated[tuple[str, ...], Field(min_length=1)] = UNNAMED
+    """The errors' names: an answer is that many numbers in this order, or has them as keys."""
+
+    @field_validator("errors")
+    @classmethod
+    def _distinct(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(names)) < len(names):
+            raise ValueError("should name each error once")
+        return names
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.errors
+
+
+def expectation(names: Sequence[str]) -> str:
+    """What an answer should be, in words."""
+    wanted = "one number" if names == UNNAMED else f"numbers for {', '.join(names)}"
+    return f"{wanted} (see evaluator.errors)"
+
+
+def names_in(answer: object, count: int | None = None) -> tuple[str, ...]:
+    """The names that suit an answer, for one candidate or for a batch of `count`."""
+    if isinstance(answer, Mapping):
+        return tuple(map(str, answer))
+    width = _numbers(answer).size // (count or 1)
+    numbered = tuple(f"error{number}" for number in range(1, width + 1))
+    return {1: UNNAMED, 2: ("train", "validation")}.get(width, numbered)
+
+
+def errors_in(answer: object, names: Sequence[str]) -> list[float]:
+    """One candidate's errors. An answer of another shape raises `ValueError`."""
+    if isinstance(answer, float) and len(names) == 1:
+        return [answer]
+    errors = _columns(answer, names)
+    if errors.size != len(names):
+        raise _unexpected(answer, expectation(names))
+    return list(errors.ravel().tolist())
+
+
+def batch_errors_in(answer: object, names: Sequence[str], count: int) -> Floats:
+    """`(count, errors)`, from a row for each candidate or a column for each name."""
+    errors = _columns(answer, names)
+    if errors.shape[:1] != (count,) or errors.size != count * len(names):
+        raise _unexpected(answer, f"{count} rows, each with {expectation(names)}")
+    return errors.reshape(count, len(names))
+
+
+def parse(text: str) -> object:
+    """JSON, or numbers between spaces or commas. Any other text is returned as it is."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    with suppress(ValueError):
+        return [float(word) for word in re.split(r"\s*,\s*|\s+", text.strip())]
+    return text
+
+
+def _columns(answer: object, names: Sequence[str]) -> Floats:
+    """The numbers of an answer, with errors along the last axis. Empty if it has none."""
+    with suppress(KeyError, ValueError):
+        if isinstance(answer, Mapping):
+            return np.stack([_numbers(answer[name]) for name in names], axis=-1)
+        return _numbers(answer)
+    return np.empty(0)
+
+
+def _numbers(answer: Any) -> Floats:
+    # numpy alone would also make numbers of None, True and "1".
+    items = np.asarray(answer, None if isinstance(answer, np.ndarray) else object)
+    kinds = set(map(type, items.flat)) if items.dtype == object else {items.dtype.type}
+    if not any(issubclass(kind, bool | np.bool_ | str | bytes | type(None)) for kind in kinds):
+        with suppress(TypeError, ValueError, OverflowError):
+            return items.astype(float)
+    raise _unexpected(answer, "a number, several, or a dict of them")
+
+
+def _unexpected(answer: object, expected: str) -> ValueError:
+    return ValueError(f"expected {expected}, and got {reprlib.repr(answer)}")

@@ -1,0 +1,124 @@
+"""A program that gets the genes as arguments, and prints the errors."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Timer
+from time import monotonic
+from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, field_validator
+
+from ga_vector.children import Child, ending
+from ga_vector.errors import InputError
+from ga_vector.evaluators.answers import NamedErrors, errors_in, parse
+from ga_vector.evaluators.base import Evaluator, Rejected
+from ga_vector.facts import Genes
+from ga_vector.section import FilePath, Positive
+
+if TYPE_CHECKING:
+    from ga_vector.settings.space import SpaceSettings
+
+OUTPUT_BYTES = 1_000_000
+COMPLAINT_BYTES = 600
+
+
+class Command(Evaluator):
+    def __init__(self, settings: "CommandSettings") -> None:
+        self._settings = settings
+        self._running: set[Child] = set()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Command, (self._settings,)
+
+    def evaluate(self, candidate: Genes) -> list[float]:
+        # Files, unlike pipes, never fill up, and need not be closed by what the command started.
+        with TemporaryFile() as output, TemporaryFile() as complaints:
+            problem = self._run([str(gene) for gene in candidate.tolist()], output, complaints)
+            if problem is None:
+                try:
+                    return errors_in(_answer(_tail(output, OUTPUT_BYTES)), self._settings.names)
+                except ValueError as error:
+                    problem = f"from the command's output, {error}"
+            complaint = _tail(complaints, COMPLAINT_BYTES)
+        raise Rejected(
+            f"{problem}. Its standard error ends:\n{complaint}" if complaint else problem
+        )
+
+    def close(self) -> None:
+        for child in self._running.copy():
+            child.close()
+
+    def _run(self, genes: list[str], output: IO[bytes], complaints: IO[bytes]) -> str | None:
+        """What went wrong, if anything did."""
+        command, limit = self._settings.command, self._settings.timeout
+        try:
+            child = Child(
+                [*command, *genes],
+                cwd=self._settings.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=complaints,
+            )
+        except OSError as error:
+            raise InputError(f"evaluator.command: cannot run {command[0]}: {error}.") from None
+        self._running.add(child)
+        # `wait(timeout)` polls, which would add up to 50 ms to every evaluation.
+        deadline, alarm = monotonic() + limit, Timer(limit, child.close)
+        alarm.daemon = True
+        try:
+            alarm.start()
+            status = child.process.wait()
+        finally:
+            alarm.cancel()
+            child.close()
+            self._running.discard(child)
+        if status and monotonic() >= deadline:
+            return f"the command took over {limit:g} s (evaluator.timeout)"
+        return f"the command {ending(status)}" if status else None
+
+
+def _tail(file: IO[bytes], size: int) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+    return file.read().decode("utf-8-sig", errors="replace").strip()
+
+
+def _answer(output: str) -> object:
+    """The whole output or, after a program's own chatter, its last line."""
+    answer = parse(output)
+    return parse(output.rpartition("\n")[2]) if isinstance(answer, str) else answer
+
+
+class CommandSettings(NamedErrors):
+    """A program. Its answers are free, and are reused only within a run."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+    adjustable = frozenset({"timeout", "folder"})
+
+    kind: Literal["command"] = "command"
+    command: Annotated[tuple[str, ...], Field(min_length=1)]
+    """The program and its first arguments, as a list or a line. The genes follow. No shell."""
+    folder: FilePath = Path()
+    """Where it runs. Default: the settings file's folder."""
+    timeout: Annotated[Positive, Field(le=1e6)] = 600
+    """Seconds after which it is killed, with all that it started."""
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _split(cls, command: object) -> object:
+        return shlex.split(command) if isinstance(command, str) else command
+
+    def open(self, space: "SpaceSettings") -> closing[Command]:
+        program = self.command[0]
+        if not self.folder.is_dir():
+            raise InputError(f"evaluator.folder: there is no folder {self.folder}.")
+        if not shutil.which(self.folder / program if os.sep in program else program):
+            raise InputError(
+                f"evaluator.command: {program} is not a program that can be run. Name one on the "
+                f"PATH, or an executable file in {self.folder} as ./NAME."
+            )
+        return closing(Command(self))

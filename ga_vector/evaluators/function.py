@@ -1,0 +1,83 @@
+"""A Python function of one candidate, or of a whole batch."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in
+from ga_vector.evaluators.base import Errors, Evaluator, Rejected
+from ga_vector.facts import Floats, Genes
+from ga_vector.importer import FunctionName, describe, forget_modules, import_function
+
+if TYPE_CHECKING:
+    from ga_vector.settings.space import SpaceSettings
+
+
+class Function(Evaluator):
+    def __init__(
+        self, function: Callable[[Genes], object], names: tuple[str, ...], batched: bool = False
+    ) -> None:
+        self.batched = batched
+        self._function = function
+        self._names = names
+
+    def evaluate(self, candidate: Genes) -> Errors:
+        if self.batched:
+            return list(self.evaluate_batch(candidate[None])[0])
+        answer = self._call(candidate)
+        try:
+            return errors_in(answer, self._names)
+        except ValueError as error:
+            raise Rejected(str(error)) from None
+
+    def evaluate_batch(self, candidates: Genes) -> Floats:
+        answer = self._call(candidates)
+        try:
+            return batch_errors_in(answer, self._names, len(candidates))
+        except ValueError as error:
+            raise Rejected(str(error)) from None
+
+    def _call(self, genes: Genes) -> object:
+        try:
+            return self._function(users_copy(genes))
+        except (Exception, SystemExit) as error:
+            raise Rejected(f"the function raised {describe(error)}") from None
+
+
+def users_copy(genes: Genes) -> Genes:
+    """Genes that are safe to change in place, and whose integers do not overflow in a sum."""
+    return genes.astype(float if genes.dtype.kind == "f" else int)
+
+
+class _Imported:
+    """A function that goes to a worker as its name, so that its module need not pickle."""
+
+    def __init__(self, name: Path) -> None:
+        self._name = name
+        self._function = import_function(name)
+
+    def __call__(self, genes: Genes) -> object:
+        return self._function(genes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._afresh, (self._name,)
+
+    @classmethod
+    def _afresh(cls, name: Path) -> Self:
+        forget_modules(name)
+        return cls(name)
+
+
+class FunctionSettings(NamedErrors):
+    """A Python function. Its answers are free, and are reused only within a run."""
+
+    kind: Literal["function"] = "function"
+    function: FunctionName
+    """`module:function`. The module is beside this file, in the working folder, or installed."""
+    batch: bool = False
+    """Whether it takes a `(count, genes)` array and returns an answer for each row."""
+
+    def open(self, space: "SpaceSettings") -> AbstractContextManager[Function]:
+        name = Path(self.model_dump()["function"])
+        return nullcontext(Function(_Imported(name), self.names, self.batch))
