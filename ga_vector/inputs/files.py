@@ -18,5 +18,8 @@ def read_bytes(file: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(file: Path, limit: int = MAX_BYTES) -> str:
-    content = read_bytes(file, limit)
+    return decode(read_bytes(file, limit))
+
+
+def decode(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), errors="replace")

@@ -1,10 +1,16 @@
 """The `space` section for vectors."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
 
+from ga_vector.errors import InputError
+from ga_vector.facts import Floats, Hints
+from ga_vector.inputs.history import History
+from ga_vector.inputs.starts import Starts, read_starts
 from ga_vector.section import Count, FilePath, Number
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
@@ -12,6 +18,10 @@ from ga_vector.spaces.vector.box import Box
 from ga_vector.spaces.vector.crossover import Sbx, VectorCrossover
 from ga_vector.spaces.vector.mutation import Gaussian, VectorMutation
 from ga_vector.spaces.vector.space import VectorSpace
+
+MAX_GENES = 10_000
+MAX_BOUND = 1e100
+"""A step across the widest bounds can be squared and summed without overflow."""
 
 
 class VectorSettings(SpaceSettings):
@@ -22,18 +32,100 @@ class VectorSettings(SpaceSettings):
         Literal["zeros", "server"] | list[Number] | list[list[Number]] | FilePath,
         Field(union_mode="left_to_right"),
     ] = "zeros"
-    """A file of one or more vectors, the vectors themselves, `zeros`, or `server`."""
-    genes: Count | None = None
+    """A file of one or more vectors, the vectors themselves, `server`, or `zeros` (where a gene's
+    bounds exclude 0, their middle)."""
+    genes: Annotated[Count, Field(le=MAX_GENES)] | None = None
     """The number of genes, where neither the start nor the bounds tell it."""
     bounds: tuple[Number, Number] | list[tuple[Number, Number]]
-    """`[low, high]` for all genes, or one such pair for each."""
+    """`[low, high]` for all genes, or a list of one such pair for each."""
+
+    def loaded(self) -> Self:
+        """Checked, with the start as a list of vectors. A server's start is fetched first."""
+        self._check_bounds()
+        if self.start == "server":
+            return self
+        starts = self._starts()
+        genes, known = starts.vectors.shape[1], self._known_genes()
+        if not 1 <= genes <= MAX_GENES:
+            raise InputError(f"space.start: has {genes:,} genes. Give from 1 to {MAX_GENES:,}.")
+        if known not in (None, genes):
+            other = "space.genes is" if self.genes else "the pairs in space.bounds number"
+            raise InputError(
+                f"space.start: {starts.places[0]} has {genes} genes, but {other} {known}. "
+                "Make them agree."
+            )
+        _check_within(
+            self._box(genes), starts.vectors, lambda row: f"space.start: {starts.places[row]}"
+        )
+        return self.model_copy(update={"start": starts.vectors.tolist()})
+
+    def box(self) -> Box:
+        return self._box(np.shape(self.start)[-1])
+
+    def hints(self, history: Path, names: Sequence[str]) -> Hints:
+        box = self.box()
+        log = History(history, len(box.low), names, box.holds)
+        _check_within(box, log.vectors, log.place)
+        return log.hints()
 
     def space(self, search: SearchSettings) -> VectorSpace:
-        starts = np.atleast_2d(np.array(self.start, float))
-        box = Box(*np.broadcast_to(self.bounds, (starts.shape[1], 2)).T.astype(float))
+        box = self.box()
         return VectorSpace(
             box,
-            box.clamp(starts),
+            box.clamp(np.array(self.start, float, ndmin=2)),
             search.operator("crossover", VectorCrossover, Sbx()),  # type: ignore[type-abstract]
             search.operator("mutation", VectorMutation, Gaussian()),  # type: ignore[type-abstract]
         )
+
+    def _box(self, genes: int) -> Box:
+        return Box(*np.broadcast_to(self.bounds, (genes, 2)).T.astype(float))
+
+    def _known_genes(self) -> int | None:
+        return self.genes or (len(self.bounds) if isinstance(self.bounds, list) else None)
+
+    def _starts(self) -> Starts:
+        genes = self._known_genes()
+        if isinstance(self.start, Path):
+            try:
+                return read_starts(self.start, genes)
+            except InputError as error:
+                raise InputError(f"space.start: {error}") from None
+        if isinstance(self.start, list):
+            if len({np.size(vector) for vector in self.start}) > 1:
+                raise InputError("space.start: the vectors differ in length. Give each every gene.")
+            vectors = np.array(self.start, float, ndmin=2)
+            return Starts(vectors, [f"vector {row + 1}" for row in range(len(vectors))])
+        if genes is None:
+            raise InputError("space.genes: is missing. A start of zeros needs the number of genes.")
+        # Where the bounds exclude zero, it would be an odd thing to refuse the default start.
+        box = self._box(genes)
+        zeros = np.zeros((1, genes))
+        return Starts(np.where(box.holds(zeros), zeros, box.low + box.width / 2), ["zeros"])
+
+    def _check_bounds(self) -> None:
+        per_gene = isinstance(self.bounds, list)
+        if per_gene and (count := len(self.bounds)) != (self.genes or count or 1):
+            raise InputError(
+                f"space.bounds: has {count} pairs. Give one for each of the {self.genes or 'vector’s'} "
+                "genes, or a single [low, high] for all."
+            )
+        for gene, (low, high) in enumerate(np.array(self.bounds, ndmin=2)):
+            pair = f"[{low:g}, {high:g}]" + per_gene * f", for gene {gene},"
+            if low > high:
+                raise InputError(f"space.bounds: {pair} has low above high. Swap them.")
+            if max(-low, high) > MAX_BOUND:
+                raise InputError(f"space.bounds: {pair} is too wide. Keep within ±{MAX_BOUND:g}.")
+
+
+def _check_within(box: Box, vectors: Floats, place: Callable[[int], str]) -> None:
+    outside = np.argwhere(~box.holds(vectors))
+    if not len(outside):
+        return
+    row, gene = outside[0]
+    value, where = vectors[row, gene], f"{place(row)}: gene {gene}"
+    if np.isnan(value):
+        raise InputError(f"{where} is empty or NaN. Give it a number.")
+    raise InputError(
+        f"{where} is {value}, outside its bounds [{box.low[gene]:g}, {box.high[gene]:g}]. "
+        "Change or remove that vector, or widen space.bounds."
+    )

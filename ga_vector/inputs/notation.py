@@ -1,0 +1,56 @@
+"""What counts as a number, and the other ways in which people write one."""
+
+import re
+from pathlib import Path
+
+from ga_vector.errors import InputError
+
+NUMBER = (
+    r"(?<![\w.+/-])[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:nan|inf(?:inity)?))"
+    r"(?![\w/+-]|\.\S)"
+)
+_REWRITES = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"\r\n?", "\n"),
+        ("[−–]", "-"),
+        ("[\u00a0\u202f]", " "),
+        (r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1"),
+        (r"null\b|None\b", "nan"),
+    ]
+]
+_TWO_COMMAS = re.compile(r",\d[-+\deE]*+,[-\d]")
+_OTHER_SEPARATOR = re.compile(r"""\d(?:[ \t]*+[;|\t] *|,? +|",|,")"?[-+]?\d""")
+_NOT_THOUSANDS = re.compile(r"\d,(?!\d{3}(?![\deE]))\d|(?<!\d)0,\d|\d{4},\d")
+_NUMBER_A_LINE = re.compile(r'^ *"?[-+]?\d+,\d+(?:[eE][-+]?\d+)?"? *$', re.MULTILINE)
+
+
+def plain_notation(text: str, file: Path) -> str:
+    """The text with Unix line ends and with numbers as Python reads them."""
+    if "\0" in text:
+        raise InputError(f"{file}: is not text. Save it as text, CSV, JSON or .npy.")
+    for pattern, plain in _REWRITES:
+        text = pattern.sub(plain, text)
+    return re.sub(r"(?<=\d),(?=\d)", ".", text) if _has_decimal_commas(text, file) else text
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _has_decimal_commas(text: str, file: Path) -> bool:
+    """Commas are decimal where no number has a point, and something else parts the numbers."""
+    if re.search(r"(?<![\d.])\d+\.\d++(?!\.)", text) or _TWO_COMMAS.search(text):
+        return False
+    comma = re.search(r"\d+,\d+", text)
+    if comma is None:
+        return False
+    if _OTHER_SEPARATOR.search(text):
+        if _NOT_THOUSANDS.search(text):
+            return True
+    elif not _NUMBER_A_LINE.search(text) or re.search(r"[\[(]|,-?\d+\.|[^\W\d],\w", text):
+        return False
+    raise InputError(
+        f"{file}: line {line_at(text, comma.start())}: is {comma[0]} one number or two? Write "
+        "decimals with a point, thousands with no mark, and a list as [1, 2]."
+    )
