@@ -1,0 +1,113 @@
+"""From nothing to a checked policy: Q-learning, then the GA, then the examination."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ga_vector.facts import Floats
+from ga_vector.learn.checks import Verdict, examine
+from ga_vector.learn.course import Course
+from ga_vector.learn.genome import PolicySpace
+from ga_vector.learn.machine import Policy
+from ga_vector.learn.qlearning import QLearner
+from ga_vector.learn.settings import TrainingSettings
+from ga_vector.search.genetic import Search
+from ga_vector.search.objective import Objective
+from ga_vector.search.selection import Tournament
+from ga_vector.search.survival import Elitist
+from ga_vector.stop import Stop
+
+POPULATION = 1000
+SELECTION = Tournament(size=8)
+# Being right comes first. Then a state must save a twentieth of a step to be worth reading.
+OBJECTIVE = Objective(("failed", "steps", "states"), (1e7, 1, 0.05))
+
+
+class NotLearned(Exception):
+    """No policy passed the examination."""
+
+
+@dataclass(frozen=True)
+class Pupil:
+    """A policy and its marks on the course."""
+
+    policy: Policy
+    cost: float
+    failed: float
+    steps: float
+
+
+@dataclass(frozen=True)
+class Learned:
+    best: Pupil
+    by_q_learning: Pupil
+    """The policy of the same attempt, before the GA."""
+    verdict: Verdict
+    measured: int
+    """How many lists the mean steps are over."""
+
+
+Watcher = Callable[[int, str, Pupil | None], None]
+"""Is told how many attempts are over, what is being done, and this attempt's best so far."""
+
+
+def learn_policy(
+    groups: int | None, training: TrainingSettings, seed: int, watch: Watcher = lambda *_: None
+) -> Learned:
+    course, rng = Course(groups), np.random.default_rng(seed)
+    finalists = []
+    for attempt in range(training.attempts):
+        watch(attempt, "Q-learning", None)
+        # States hide much of the list, so the greedy policy never settles: every round's competes.
+        learner = QLearner(course, rng)
+        policies = [learner.practise(done / training.rounds) for done in range(training.rounds)]
+        founders = _best_of(course, policies)
+        best = first = _pupil(founders[0], course.mark(founders[:1])[0])
+        for best in evolve(course, founders, training.patience, rng):
+            watch(attempt, "repairing" if best.failed else "shortening", best)
+        finalists += [(first, first), (best, first)]
+
+    faults = []
+    for pupil, first in sorted(finalists, key=lambda pair: pair[0].cost):
+        watch(training.attempts, "checking on longer lists", pupil)
+        verdict = examine(pupil.policy, groups, rng)
+        if verdict.fault is None:
+            return Learned(pupil, first, verdict, course.measured)
+        faults.append(verdict.fault)
+    raise NotLearned(
+        f"No policy passed the checks: the best fails on {faults[0]}. Nothing was written. "
+        "Try another --seed, or raise training.attempts, training.rounds or training.patience."
+    )
+
+
+def evolve(course: Course, founders: Policy, patience: int, rng: Generator) -> Iterator[Pupil]:
+    """The best policy after each generation, until `patience` of them have gained nothing."""
+    search = Search(
+        PolicySpace(course, founders),
+        OBJECTIVE,
+        size=POPULATION,
+        selection=SELECTION,
+        survival=Elitist(),
+        seed=int(rng.integers(2**32)),
+    )
+    archive, idle = search.archive, 0
+    while idle < patience and not isinstance(brood := search.ask(), Stop):
+        before = archive.best
+        search.tell(brood, course.mark(brood.candidates))
+        idle = idle + 1 if archive.best == before else 0
+        yield _pupil(archive.candidates[archive.best].copy(), archive.errors[archive.best])
+
+
+def _best_of(course: Course, policies: list[Policy]) -> Policy:
+    """As many as a population holds, best first. Marked in batches, to bound the memory."""
+    table = np.array(policies)
+    batches = np.split(table, range(POPULATION, len(table), POPULATION))
+    costs = OBJECTIVE.costs(np.concatenate([course.mark(batch) for batch in batches]), table)
+    return table[np.argsort(costs, kind="stable")[:POPULATION]]
+
+
+def _pupil(policy: Policy, marks: Floats) -> Pupil:
+    (cost,) = OBJECTIVE.costs(marks[None], policy[None])
+    return Pupil(policy, float(cost), failed=float(marks[0]), steps=float(marks[1]))
