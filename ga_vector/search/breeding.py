@@ -26,11 +26,12 @@ class Nursery:
     size: int
     """How many members a full population has."""
     rng: Generator
+    redraws: int = REDRAWS
 
     def founders(self, given: Genes) -> Brood:
         """The first population: all that were given, and seeds in the places left."""
         candidates = given = given[self.archive.fresh(given)]
-        for _ in range(REDRAWS):
+        for _ in range(self.redraws):
             if len(candidates) >= self.size:
                 break
             seeds = self.space.seed(self.rng, self.size - len(candidates))
@@ -44,7 +45,7 @@ class Nursery:
         """Up to `count` children of the population, by selection, crossover and mutation."""
         batch = self._breed(count)
         rows = self.archive.fresh(batch[0])
-        for _ in range(REDRAWS):
+        for _ in range(self.redraws):
             if len(rows) >= count:
                 break
             more = self._breed(count - len(rows))

@@ -7,12 +7,15 @@ from pydantic import Field
 from ga_vector.evaluators import EvaluatorSettings
 from ga_vector.section import Count, Integer, Positive, Section
 from ga_vector.settings.objective import ObjectiveSettings
+from ga_vector.settings.partition import PartitionSettings
+from ga_vector.settings.permutation import PermutationSettings
 from ga_vector.settings.search import SearchSettings
+from ga_vector.settings.tour import TourSettings
 from ga_vector.settings.vector import VectorSettings
 from ga_vector.workers import Workers
 
 AnySpace = Annotated[
-    VectorSettings,
+    VectorSettings | PartitionSettings | PermutationSettings | TourSettings,
     Field(discriminator="kind"),
 ]
 

@@ -8,11 +8,29 @@ from ga_vector.errors import InputError
 from ga_vector.search.selection import Rank, Selection
 from ga_vector.search.survival import Elitist, Survival
 from ga_vector.section import Integer, Section
+from ga_vector.spaces.partition.crossover import Alternate, Matched
+from ga_vector.spaces.partition.mutation import Move, Regroup
+from ga_vector.spaces.permutation.crossover import Order, Pmx, PmxOrOrder
+from ga_vector.spaces.permutation.mutation import Inversion, Rearrange, Swap, Window
 from ga_vector.spaces.vector.crossover import Blend, Sbx, SinglePoint
 from ga_vector.spaces.vector.mutation import Gaussian, Multiplicative, Proportional
 
-Crossover = Annotated[Sbx | Blend | SinglePoint, Field(discriminator="kind")]
-Mutation = Annotated[Gaussian | Multiplicative | Proportional, Field(discriminator="kind")]
+Crossover = Annotated[
+    Sbx | Blend | SinglePoint | Matched | Alternate | PmxOrOrder | Pmx | Order,
+    Field(discriminator="kind"),
+]
+Mutation = Annotated[
+    Gaussian
+    | Multiplicative
+    | Proportional
+    | Regroup
+    | Move
+    | Rearrange
+    | Swap
+    | Window
+    | Inversion,
+    Field(discriminator="kind"),
+]
 
 Operator = TypeVar("Operator", bound=Section)
 

@@ -1,0 +1,119 @@
+"""The `space` section for tours."""
+
+import os
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from ga_vector.errors import InputError
+from ga_vector.facts import Floats, Genes, Hints
+from ga_vector.inputs import tsplib
+from ga_vector.inputs.files import read_text
+from ga_vector.search.patience import Patience
+from ga_vector.section import Count, FilePath, Integer, Probability
+from ga_vector.settings.search import SearchSettings
+from ga_vector.settings.space import SpaceSettings
+from ga_vector.spaces.permutation.crossover import PermutationCrossover, PmxOrOrder
+from ga_vector.spaces.permutation.mutation import PermutationMutation, Rearrange, Window
+from ga_vector.spaces.tour.cities import RULES, Cities, canonical
+
+if TYPE_CHECKING:
+    from ga_vector.spaces.tour.space import TourSpace
+
+GENERATED_SIDE = 1_000_000
+# A search has converged after this many kicks for each city, and as many tours, with no gain.
+PATIENCE = 100
+
+
+class TourSettings(SpaceSettings):
+    """A round trip through cities. A candidate numbers them from 0, in the order of their ids."""
+
+    kind: Literal["tour"] = "tour"
+    file: FilePath | None = None
+    """A TSPLIB file of a symmetric instance."""
+    cities: Annotated[Integer, Field(ge=3, le=tsplib.MAX_CITIES)] | None = None
+    """Without a file, the number of cities to scatter over a square."""
+    text: str | None = None
+    """The content of a TSPLIB file. A run keeps its cities here."""
+    start: Annotated[list[Integer] | FilePath | None, Field(union_mode="left_to_right")] = None
+    """A TSPLIB tour file to start from, or the cities' ids in order."""
+    groups: Annotated[Count, Field(le=256)] = 1
+    """The number of k-means groups that evolve apart at first."""
+    merged_by: Count = 4
+    """Groups merge in pairs at an even pace, so that one is left in this generation."""
+    random_share: Probability = 0
+    """The share of a seed's cities that come in random order. The rest go by nearest neighbour."""
+    local_search: bool = True
+    """Whether Lin–Kernighan chains improve every seed and child."""
+    neighbours: Annotated[Count, Field(le=100)] = 8
+    """The number of nearby cities that the local search may join to each."""
+    kicks: Annotated[Integer, Field(ge=0, le=100_000)] = 1000
+    """How often the local search kicks and repairs each child, at most once for each city."""
+    threads: Annotated[Count, Field(le=1024)] | None = None
+    """Threads that breed groups and children, with the same result. Default: one for each core."""
+
+    def loaded(self) -> Self:
+        text, start = self.text, self.start
+        if self.file is not None:
+            text = read_text(self.file, tsplib.MAX_BYTES)
+        elif self.cities is not None:
+            points = np.random.default_rng(0).integers(GENERATED_SIDE, size=(self.cities, 2))
+            text = tsplib.format_instance(points)
+        if text is None:
+            raise InputError("space.file: is missing. Name a TSPLIB file, or set space.cities.")
+        ids = tsplib.parse_instance(text, self.file or "space.text", RULES).ids
+        if isinstance(start, Path):
+            start = tsplib.parse_tour(read_text(start, tsplib.MAX_BYTES), start)
+        if start is not None and sorted(start) != ids.tolist():
+            raise InputError(f"space.start: must visit each of the {len(ids):,} cities once.")
+        return self.model_copy(update={"file": None, "cities": None, "text": text, "start": start})
+
+    def atlas(self) -> Cities:
+        """The cities of loaded settings."""
+        instance = self._instance()
+        return Cities.of(instance.rule, instance.table)
+
+    def space(self, search: SearchSettings) -> "TourSpace":
+        if find_spec("numba") is None:
+            raise InputError("space.kind: tours need numba. Run: pip install 'ga-vector[tsp]'")
+        from ga_vector.spaces.tour.groups import Groups
+        from ga_vector.spaces.tour.space import TourSpace
+
+        ids = self._instance().ids
+        given = [np.searchsorted(ids, self.start)] if isinstance(self.start, list) else []
+        starts = np.array([*map(canonical, given)], np.min_scalar_type(len(ids) - 1))
+        crossover = search.operator("crossover", PermutationCrossover, PmxOrOrder())
+        mutation = search.operator("mutation", PermutationMutation, Rearrange())
+        return TourSpace(
+            starts.reshape(-1, len(ids)),
+            Groups(self.atlas(), self.groups, self.neighbours),
+            self.merged_by,
+            self.random_share,
+            crossover if search.crossover else None,
+            mutation if search.mutation or not self.local_search else None,
+            min(self.kicks, len(ids)) if self.local_search else None,
+            self.threads or os.cpu_count(),
+        )
+
+    def guide(self, search: SearchSettings, hints: Hints | None) -> Patience | None:
+        if not self.local_search:
+            return None
+        space = self.space(search)
+        tours = PATIENCE * space.starts.shape[1] // (space.kicks or 1)
+        quick = replace(space, mutation=Window(rate=1), kicks=None).at(self.merged_by)
+        return Patience(tours, 2 * self.merged_by, quick)
+
+    def drawing(self, candidate: Genes) -> Floats | None:
+        places = self._instance().places
+        return None if places is None else places[np.append(candidate, candidate[0])]
+
+    def files(self, candidate: Genes) -> dict[str, str]:
+        tour = tsplib.format_tour(self._instance().ids[candidate], self.atlas().length(candidate))
+        return {"best.tour": tour, "cities.tsp": self.text or ""}
+
+    def _instance(self) -> tsplib.Instance:
+        return tsplib.parse_instance(self.text or "", "space.text", RULES)
