@@ -41,7 +41,7 @@ def _is_header(cells: list[str]) -> bool:
     """Words, or the column numbers that pandas writes."""
     numbers = [cell for cell in cells if _LIST.fullmatch(cell)]
     counting = numbers == [str(number) for number in range(len(numbers))]
-    enough = 4 if len(numbers) == len(cells) else 2
+    enough = 4 if len(numbers) == len(cells) else 2 if cells[0] else 1
     return len(cells) > 1 and counting and (not numbers or len(numbers) >= enough)
 
 

@@ -1,34 +1,30 @@
 """Old logs: each vector is paired with the errors in the smallest record that holds both."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
 from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Hints, Mask
+from ga_vector.facts import Hints
 from ga_vector.inputs import labels
+from ga_vector.inputs.bare import Holds, read_bare_rows
 from ga_vector.inputs.pairing import Pairing, Pairs
 from ga_vector.inputs.records import DataFile, Record
 from ga_vector.inputs.starts import counts_up
 
 
 class History:
-    """The rows of a log. `holds` tells which genes of some vectors are within bounds."""
-
-    def __init__(
-        self, file: Path, genes: int, names: Sequence[str], holds: Callable[[Floats], Mask]
-    ) -> None:
+    def __init__(self, file: Path, genes: int, names: Sequence[str], holds: Holds) -> None:
         self._source = DataFile(file)
-        self._genes, self._names, self._holds = genes, tuple(names), holds
+        self._genes, self._names = genes, tuple(names)
         self._pairing = Pairing(genes, self._names, self._stated_order())
         self._pair = lru_cache(64)(self._pairing.pair)  # most records have the same shape
-        self._rows: list[Sequence[float]] = []
+        self._rows: list[list[float]] = []
         self._lines: list[int] = []
-        self._finish(self._source.scan(self._take))
+        self._finish(self._source.scan(self._take), holds)
         table = np.array(self._rows) + 0.0  # -0.0 is a repeat of 0.0
         self.vectors, self._errors = table[:, :genes], table[:, genes:]
 
@@ -64,81 +60,38 @@ class History:
             self._rows.append([record.numbers[place] for place in row.places])
             self._lines.append(record.lines[row.at])
 
-    def _finish(self, rest: Record) -> None:
+    def _finish(self, rest: Record, holds: Holds) -> None:
         """Read what no bracket or line made whole."""
         pairs = self._pairing.pair(tuple(rest.shape))
         if not self._rows and not pairs.vectors:
-            self._read_bare_rows(rest)
+            table, self._lines = read_bare_rows(self._source, rest, self._pairing, holds)
+            self._rows = table.tolist()
             return
-        for (label, length), line in zip(rest.shape, rest.lines, strict=True):
-            if not label and length > len(self._names) + 1 and length != self._genes:
-                raise self._wrong_length(line, length, self._genes)
+        self._refuse_other_lengths(rest)
         if pairs.odd is None:
             self._keep(rest, pairs)
         elif pairs.vectors > len(self._rows):  # else they are asides, such as a generation's best
             raise self._unpaired(rest.lines[pairs.odd[0]], pairs.odd[1])
-        errors = np.array(self._rows)[:, self._genes :]
-        if len(errors) > 2 and any(map(counts_up, errors.T)):
+        errors = np.array([row[self._genes :] for row in self._rows])
+        if len(errors) > 2 and any(map(counts_up, errors.T)):  # an index has passed for an error
             raise self._unpaired(self._lines[0], len(self._names) - 1)
 
-    def _read_bare_rows(self, rest: Record) -> None:
-        """Rows of numbers with nothing to show where the vector is."""
-        rows: dict[int, list[float]] = {}
-        ends = accumulate(length for _, length in rest.shape)
-        for (label, length), line, end in zip(rest.shape, rest.lines, ends, strict=True):
-            if length > 1 and not labels.names_result(label):
-                rows.setdefault(line, []).extend(rest.numbers[end - length : end])
-        width = self._genes + len(self._names)
-        if not rows:
-            raise InputError(
-                f"{self._source.file}: holds no vector of {self._genes} genes with its errors. "
-                f"Each row should be like `[genes] : [{', '.join(self._names)}]`."
-            )
-        first, length = next((line, len(row)) for line, row in rows.items())
-        for line, row in rows.items():
-            if len(row) != length:
-                wrong = (line, len(row)) if length == width else (first, length)
-                raise self._wrong_length(*wrong, self._genes if length != width else width)
-        table = np.array(list(rows.values()))
-        if counts_up(table[:, 0]) and (length == width + 1 or len(table) > 2):
-            table = table[:, 1:]
-        if table.shape[1] != width:
-            raise self._source.mistake(
-                first,
-                f"has {table.shape[1]} numbers, where {self._genes} genes and {self._needed}. "
-                "If there are other columns, add a header that names each one.",
-            )
-        self._rows, self._lines = self._vector_first(table, first).tolist(), list(rows)
-
-    def _vector_first(self, table: Floats, line: int) -> Floats:
-        """The reading in which genes are within bounds or, failing that, no error is negative."""
-        genes = self._genes
-        readings = [table, np.roll(table, -len(self._names), axis=1)]
-        merits = [
-            (self._holds(rows[:, :genes]).all(axis=1).mean() > 0.5, not (rows[:, genes:] < 0).any())
-            for rows in readings
-        ]
-        if merits[0] == merits[1] and merits[0][0]:
-            raise self._source.mistake(
-                line,
-                "could have its errors before or after its vector. Add a header that names the "
-                f"columns, such as w0, w1, …, {', '.join(self._names)}.",
-            )
-        rows = readings[merits[1] > merits[0] and merits[1][0]]
-        return np.hstack([rows[:, :genes], rows[:, genes:][:, np.argsort(self._pairing.order)]])
-
-    @property
-    def _needed(self) -> str:
-        count = len(self._names)
-        return f"{count} error{'s are' if count > 1 else ' is'} needed: {', '.join(self._names)}"
-
-    def _wrong_length(self, line: int, length: int, expected: int) -> InputError:
-        return self._source.mistake(line, f"has {length} numbers where {expected} are expected.")
+    def _refuse_other_lengths(self, rest: Record) -> None:
+        lines = {line for _, numbers, line in rest.lists() if len(numbers) == self._genes}
+        for label, numbers, line in rest.lists():
+            is_vector = not label or labels.names_vector(label)
+            if is_vector and len(numbers) > len(self._names) and line not in lines:
+                problem = f"has {len(numbers)} numbers where {self._genes} genes are expected."
+                raise self._source.mistake(line, problem)
 
     def _unpaired(self, line: int, count: float) -> InputError:
-        if count == int(count) and count != len(self._names):
-            held = {0: "no number", 1: "one number"}.get(int(count), f"{count:g} numbers")
-            return self._source.mistake(line, f"holds {held} for a vector, where {self._needed}.")
-        return self._source.mistake(
-            line, "begins vectors and errors that do not pair up. Remove any that stand alone."
-        )
+        needed = len(self._names)
+        if count != int(count) or count == needed:
+            problem = "begins vectors and errors that do not pair up. Remove any that stand alone."
+        else:
+            held = {0: "no error", 1: "one number"}.get(int(count), f"{count:g} numbers")
+            problem = (
+                f"holds {held} for a vector, where {needed} error{'s are' if needed > 1 else ' is'}"
+                f" needed: {', '.join(self._names)}."
+            )
+        return self._source.mistake(line, problem)

@@ -9,7 +9,7 @@ _VECTOR = re.compile(r"\b(vec|weight|genes|genome|chrom|coef|param|candidate|ind
 _ERROR = re.compile(r"\b(err|r?mse|loss|cost|train|val(?!ue)|test)")
 _SCORE = re.compile(r"\b(fit|score|objective)")
 _NOUN = re.compile("|".join(kind.pattern for kind in (_VECTOR, _ERROR, _SCORE)))
-_OTHERS = re.compile(r"\b(parent|predict|bound)")
+_OTHERS = re.compile(r"\b(parent|predict|bound|range)")
 _BOOKKEEPING = re.compile(
     r"\b(index|idx|id|no|num|number|row|unnamed|gen|generation|iter|iteration|step|epoch|rank|seed"
     r"|query|queries|evaluation|count|time|timestamp|date|seconds|status|origin|gene$)\b"

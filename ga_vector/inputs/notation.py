@@ -20,7 +20,7 @@ _REWRITES = [
     ]
 ]
 _TWO_COMMAS = re.compile(r",\d[-+\deE]*+,[-\d]")
-_OTHER_SEPARATOR = re.compile(r"""\d(?:[ \t]*+[;|\t] *|,? +|",|,")"?[-+]?\d""")
+_OTHER_SEPARATOR = re.compile(r"""(?:[;|\t] *|\d(?:,? +|",|,"))"?[-+]?\d""")
 _NOT_THOUSANDS = re.compile(r"\d,(?!\d{3}(?![\deE]))\d|(?<!\d)0,\d|\d{4},\d")
 _NUMBER_A_LINE = re.compile(r'^ *"?[-+]?\d+,\d+(?:[eE][-+]?\d+)?"? *$', re.MULTILINE)
 

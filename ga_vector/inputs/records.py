@@ -6,7 +6,7 @@ records first, and what it does not take becomes part of the record around it.
 
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ import numpy as np
 from ga_vector.errors import InputError
 from ga_vector.inputs.columns import find_table
 from ga_vector.inputs.files import decode, read_bytes
+from ga_vector.inputs.labels import names_result
 from ga_vector.inputs.notation import NUMBER, plain_notation
 
 Shape = tuple[tuple[str, int], ...]
@@ -52,6 +53,13 @@ class Record:
         self.shape.append((label, len(numbers)))
         self.lines.append(line)
         self.numbers += numbers
+
+    def lists(self) -> Iterator[tuple[str, list[float], int]]:
+        """The label, numbers and line of each list."""
+        start = 0
+        for (label, length), line in zip(self.shape, self.lines, strict=True):
+            yield label, self.numbers[start : start + length], line
+            start += length
 
     def absorb(self, inner: "Record") -> None:
         self.shape += inner.shape
@@ -122,7 +130,7 @@ class _Scanner:
                     self._open.append(Record())
                     continues = False
                 continue
-            label = _label(text[words_from : token.start()], record.closer == "}")
+            label = _label(text[words_from : token.start()], record.closer == "}", record.label)
             words_from = token.end()
             if mark is None:
                 cells = _EMPTY_CELL.sub("nan", token[0]).translate(_SEPARATORS).split()
@@ -159,9 +167,11 @@ class _Scanner:
 
 
 @lru_cache(1024)
-def _label(between: str, in_braces: bool) -> str:
+def _label(between: str, in_braces: bool, outer: str) -> str:
     """The words that name a list: its key, the rest of its line, or a `Heading:` above it."""
     *earlier, words = re.split(r"[,\n]" if in_braces else r"\n", between)
     if not re.search(r"\w", words) and earlier and earlier[-1].rstrip().endswith((":", "=")):
         words = earlier[-1]
-    return " ".join(re.findall(r"\w+", words))
+    label = " ".join(re.findall(r"\w+", words))
+    # In `"validation": {"mse": 2}`, it takes both keys to say which error this is.
+    return f"{outer} {label}" if outer and names_result(label) else label

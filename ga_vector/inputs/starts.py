@@ -16,8 +16,9 @@ from ga_vector.inputs.records import DataFile, Record, Shape
 # Elsewhere such text is passed over as words. Here that would lose a gene.
 _MISTYPED = re.compile(
     rf"""
-    \#[^\n]* | \d+[-./:]\d+[-./:]\d+[\w.:+]* | {NUMBER}
+    \#[^\n]* | \d+[-./:]\d\d[-./:]\d\d[\w.:+]* | {NUMBER}
     | (?P<number> (?<![\w.]) -?(?:\d*\.\d|\d+[eE]-|\.\.\.(?=[\s,]*[-\d])) [^\s,;\])]* )
+    | [\[,] [ ]* (?P<sign> -[ ]+\d[\d.]* )
     | (?<=[\[,]) [ ]* (?P<word> \w+ ) (?=[ ]*\]|,[ ]*-?\d[^\[\n]*\]) (?<![\d])
     """,
     re.VERBOSE,
@@ -87,11 +88,10 @@ def _vectors(shape: Shape) -> list[tuple[int, list[int]]]:
 
 def _singles(rest: Record, vector_lines: set[int]) -> list[tuple[int, str, float]]:
     """The line, label and value of each number that stands alone and may be a gene."""
-    ends = np.cumsum([length for _, length in rest.shape]).tolist()
     return [
-        (line, label, rest.numbers[end - 1])
-        for (label, length), line, end in zip(rest.shape, rest.lines, ends, strict=True)
-        if length == 1
+        (line, label, numbers[0])
+        for label, numbers, line in rest.lists()
+        if len(numbers) == 1
         and line not in vector_lines
         and not (labels.names_result(label) or labels.names_bookkeeping(label))
     ]

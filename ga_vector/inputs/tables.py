@@ -6,15 +6,21 @@ from pathlib import Path
 import numpy as np
 
 from ga_vector.facts import Floats
+from ga_vector.inputs.notation import line_at
 from ga_vector.inputs.records import DataFile, Record
 
 _INDEX = re.compile(r"index|id|unnamed 0", re.IGNORECASE)
+_ENDS_IN_TEXT = re.compile(r'^[-+.\d]\S*\.\d.*[,;\t]"?([^\W\d][\w -]*)"?$', re.MULTILINE)
 
 
 def read_table(file: Path) -> Floats:
     """`(rows, columns)`, less a column that is headed as the index."""
     source = DataFile(file)
     rows: list[list[float]] = []
+    # Text is otherwise passed over, which here would make a feature the target.
+    if text := _ENDS_IN_TEXT.search(source.text or ""):
+        line = line_at(text.string, text.start())
+        raise source.mistake(line, f"ends in {text[1]!r}, where the target should be a number.")
 
     def take(record: Record) -> bool:
         (label, length), *shape = record.shape

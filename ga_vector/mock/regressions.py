@@ -46,15 +46,19 @@ def table_regression(file: Path, seed: int) -> Surface:
 
 
 def _noisy(rng: Generator, signal: Floats) -> Floats:
-    unit = signal / signal.std()
+    unit: Floats = signal / signal.std()
     return unit + 0.3 * rng.standard_normal(len(signal))
 
 
 def _split(features: Floats, target: Floats) -> Surface:
     parts = np.array_split(np.column_stack([features, target]), SPLITS)
-    # R of a QR has the same errors as the rows themselves, at a size that does not grow with them.
-    train, validation, test = (np.linalg.qr(part / len(part) ** 0.5, "r") for part in parts)
+    train, validation, test = (_compact(part) for part in parts)
     return Surface(_overfit(train), train, validation, test)
+
+
+def _compact(rows: Floats) -> Floats:
+    """R of a QR has the rows' mean squared errors, at a size that does not grow with the rows."""
+    return np.asarray(np.linalg.qr(rows / np.sqrt(len(rows)), mode="r"))
 
 
 def _overfit(train: Floats) -> Floats:
@@ -67,4 +71,5 @@ def _overfit(train: Floats) -> Floats:
         from scipy.optimize import lsq_linear
 
         weights = lsq_linear(features, target, (-LIMIT * sizes, LIMIT * sizes), "bvls").x
-    return np.clip(weights / sizes, -LIMIT, LIMIT)
+    weights /= sizes
+    return weights.clip(-LIMIT, LIMIT)

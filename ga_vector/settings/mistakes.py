@@ -1,5 +1,6 @@
 """pydantic's findings, put as a place, a key and a fix."""
 
+import re
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -65,7 +66,7 @@ class _Mistake:
 
     def _fix(self) -> str:
         finding, field, value = self.findings[0], self._field(self.key), self._value()
-        meaning = " ".join((field and field.description or "").split())
+        meaning = " ".join((field.description or "").split()) if field else ""
         kinds = [kind for kind in sections(field) if kind]
         if finding["type"] == "extra_forbidden":
             return self._unknown()
@@ -84,8 +85,10 @@ class _Mistake:
                 return f"cannot be {value}. {_choices(str(finding['input']), kinds)}"
             names = ", ".join(fields_of(sections(field).get(None)))
             return f"should be a section of keys ({names}), not {value}. {meaning}"
-        rule = finding["msg"].removeprefix("Input ").split(", unable")[0].split(", got")[0]
-        return f"{rule.replace('a valid', 'a').replace('a integer', 'a whole number')}, not {value}. {meaning}"
+        rule = re.sub(
+            r"^\w+ (?=should)|valid | after validation.*|, (unable|got) .*", "", finding["msg"]
+        )
+        return f"{rule.replace('a integer', 'a whole number')}, not {value}. {meaning}"
 
     def _unknown(self) -> str:
         *section, name = self.key
@@ -97,8 +100,9 @@ class _Mistake:
                 return f"belongs to kind {kind}, not {chosen}. Remove it, or change the kind."
         names = [*fields_of(self._section(tuple(section))), *([] if section else ["extends"])]
         for key in sorted(every_key(self.model), key=len):
-            if key[-1] == name or ".".join(key) == ".".join(self.key):
-                return f"unknown key. Did you mean {key[-1]}, under {' → '.join(key[:-1]) or 'no heading'}?"
+            if name in (key[-1], ".".join(key)):
+                where = f"under {': '.join(key[:-1])}:" if key[:-1] else "not indented"
+                return f"unknown key. Did you mean {'.'.join(key)} (in a file, {where})?"
         return f"unknown key. {_choices(name, names)}"
 
     def _value(self) -> str | None:

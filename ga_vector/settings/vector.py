@@ -15,8 +15,8 @@ from ga_vector.section import Count, FilePath, Number
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.spaces.vector.box import Box
-from ga_vector.spaces.vector.crossover import Sbx, VectorCrossover
-from ga_vector.spaces.vector.mutation import Gaussian, VectorMutation
+from ga_vector.spaces.vector.crossover import Sbx
+from ga_vector.spaces.vector.mutation import Gaussian
 from ga_vector.spaces.vector.space import VectorSpace
 
 MAX_GENES = 10_000
@@ -60,7 +60,7 @@ class VectorSettings(SpaceSettings):
         return self.model_copy(update={"start": starts.vectors.tolist()})
 
     def box(self) -> Box:
-        return self._box(np.shape(self.start)[-1])
+        return self._box(np.array(self.start).shape[-1])
 
     def hints(self, history: Path, names: Sequence[str]) -> Hints:
         box = self.box()
@@ -73,8 +73,8 @@ class VectorSettings(SpaceSettings):
         return VectorSpace(
             box,
             box.clamp(np.array(self.start, float, ndmin=2)),
-            search.operator("crossover", VectorCrossover, Sbx()),  # type: ignore[type-abstract]
-            search.operator("mutation", VectorMutation, Gaussian()),  # type: ignore[type-abstract]
+            search.operator("crossover", Sbx()),
+            search.operator("mutation", Gaussian()),
         )
 
     def _box(self, genes: int) -> Box:
@@ -104,10 +104,12 @@ class VectorSettings(SpaceSettings):
 
     def _check_bounds(self) -> None:
         per_gene = isinstance(self.bounds, list)
-        if per_gene and (count := len(self.bounds)) != (self.genes or count or 1):
+        if not self.bounds:
+            raise InputError("space.bounds: is empty. Give [low, high], such as [-10, 10].")
+        if per_gene and self.genes not in (None, len(self.bounds)):
             raise InputError(
-                f"space.bounds: has {count} pairs. Give one for each of the {self.genes or 'vector’s'} "
-                "genes, or a single [low, high] for all."
+                f"space.bounds: has {len(self.bounds)} pairs, but space.genes is {self.genes}. "
+                "Give a pair for each gene, or one [low, high] for all."
             )
         for gene, (low, high) in enumerate(np.array(self.bounds, ndmin=2)):
             pair = f"[{low:g}, {high:g}]" + per_gene * f", for gene {gene},"

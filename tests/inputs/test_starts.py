@@ -1,0 +1,163 @@
+import io
+import json
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from ga_vector.errors import InputError
+from ga_vector.inputs.files import MAX_BYTES
+from ga_vector.inputs.starts import read_starts
+
+ONE = [[0.0, -1.5e-12, 2.25]]
+TWO = [*ONE, [4.5, 5.0, -6.0]]
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    file = tmp_path_factory.mktemp("starts") / "start.txt"
+
+    def read(content, genes=None):
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_starts(file, genes).vectors.tolist()
+
+    return read
+
+
+def npy(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[0.0, -1.5e-12,  2.25]",
+        "[0, -1.5E-12, +2.25,]\n\n",
+        "[\n0.0, \n-1.5e-12,\n2.25\n]",
+        "[ 0.00e+00 -1.50e-12\n  2.25e+00]",
+        "0\n-1.5e-12\n2.25\n",
+        "0,\r\n-1.5e-12,\r\n\r\n2.25,\r\n",
+        "0\r-1.5e-12\r2.25",
+        "0,-1.5e-12,2.25,\n,,,\n",
+        "0\t−1.5e−12\t2.25",
+        "0;-1,5e-12;2,25",
+        "0 -1,5e-12 2,25",
+        '"0","-1,5e-12","2,25"',
+        "['0.0', '-1.5e-12', '2.25']",
+        "(0., -1.5e-12, 2.25)",
+        "\ufeff[0.0, -1.5e-12, 2.25]",
+        "[0.0, -1.5e-12, 2.25]".encode("utf-16"),
+        "départ\n[0.0, -1.5e-12, 2.25]".encode("latin-1"),
+        "[np.float64(0.0), np.float64(-1.5e-12), np.float64(2.25)]",
+        "overfit = np.array([0.0, -1.5e-12,\n   2.25], dtype=float32)",
+        "Overfit vector 2021\nSaved 2021-03-05 12:00:01\n0\n-1.5e-12\n2.25",
+        "weights:\n0\n-1.5e-12\n2.25",
+        "# was 1.0, 2.0\n[0.0, # first\n -1.5e-12, 2.25] # 3 genes",
+        "w0,w1,w2\n0,-1.5e-12,2.25",
+        "w0 = 0\nw1 = -1.5e-12\nw2 = 2.25",
+        "gene 0: 0\ngene 1: -1.5e-12\ngene 2: 2.25",
+        "gene,value\n0,0\n1,-1.5e-12\n2,2.25",
+        "name;weight\nbias;0\nage;-1,5e-12\nsize;2,25",
+        ",0\n0,0.0\n1,-1.5e-12\n2,2.25",
+        "- 0\n- -1.5e-12\n- 2.25",
+        "[[0.0], [-1.5e-12], [2.25]]",
+        '{"w2": 2.25, "w0": 0, "w1": -1.5e-12, "fitness": 7}',
+        '{"best": {"candidate": [0.0, -1.5e-12, 2.25], "errors": {"train": 1, "validation": 2}},'
+        ' "queries": 97}',
+        "Best vector: [0.0, -1.5e-12, 2.25]\nErrors: [7.5, 8.5]\nFitness: 16.0",
+        npy(np.array(ONE[0])),
+        npy(np.array(ONE).T),
+    ],
+)
+def test_one_vector_however_it_was_saved(read, content):
+    assert read(content) == ONE
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(TWO),
+        json.dumps(TWO, indent=1),
+        "[0.0, -1.5e-12, 2.25]\n[4.5, 5, -6]",
+        "1. [0.0, -1.5e-12, 2.25]\n2) [4.5, 5, -6]",
+        "Generation 10\nVector 1: [0.0, -1.5e-12, 2.25]\nVector 2: [4.5, 5, -6]",
+        "0 -1.5e-12 2.25\n4.5 5 -6",
+        "Our best, 2021\n\nA;B;C\n0;-1,5e-12;2,25\n;;\n4,5;5;-6\n",
+        ",0,1,2\n0,0.0,-1.5e-12,2.25\n1,4.5,5,-6",
+        "id,w0,w1,w2,train,fitness\n7,0.0,-1.5e-12,2.25,1,2\n8,4.5,5,-6,1,2",
+        'rank,vector\n1,"[0.0 -1.5e-12\n 2.25]"\n2,"[4.5 5 -6]"',
+        npy(np.array(TWO)),
+    ],
+)
+def test_several_vectors(read, content):
+    assert read(content) == TWO
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[1.5, 2, 3]\n[7.5, 8.5]\n", "line 2 has 2 numbers where 3 are expected"),
+        ("1.5, 2, 3,\n4", "line 2 has 1 number where 3 are expected"),
+        ("[1.5, 2,\n3", "line 1 opens a bracket that is never closed"),
+        ("[1.5, 2, 3.5x]", "line 1 has '3.5x'"),
+        ("1.5\n2e-\n3", "line 2 has '2e-'"),
+        ("1.5\n1.2.3\n3", "line 2 has '1.2.3'"),
+        ("[1.5, 2, oops]", "line 1 has 'oops'"),
+        ("[O, 2.5, 3]", "line 1 has 'O'"),
+        ("[1.5 2.5 ... 3.5 4.5]", r"line 1 has '\.\.\.'"),
+        ("[1.5, - 2.5, 3.5, 4.5]", "line 1"),
+        ("0,5\n1,25\n", "line 1: is 0,5 one number or two"),
+        ("1,234;5,678", "is 1,234 one number or two"),
+        ("0,0.5,0.1\n1,0.3,0.2\n2,0.7,0.3", "first column counts up"),
+        ("", "holds no vector"),
+        ("w0,w1\n", "holds no vector"),
+        ("[" * 1000, "too many brackets"),
+        (pickle.dumps(ONE), "is not text"),
+        (npy(np.array([{}])), "is not a whole array"),
+        (npy(np.array(TWO))[:-9], "is not a whole array"),
+    ],
+)
+def test_a_doubtful_file_gets_a_message(read, content, message):
+    with pytest.raises(InputError, match=f"start.txt: .*{message}"):
+        read(content)
+
+
+def test_the_number_of_genes_settles_an_index_column(read):
+    text = "0,0.5,0.1\n1,0.3,0.2\n2,0.7,0.3"
+    assert read(text, genes=2) == [[0.5, 0.1], [0.3, 0.2], [0.7, 0.3]]
+    assert read(text, genes=3)[2] == [2, 0.7, 0.3]
+    assert read("0.5\n0.25", genes=1) == [[0.5], [0.25]]
+
+
+def test_integers_are_not_taken_for_decimals(read):
+    assert read("[0,0,0]") == [[0, 0, 0]]
+    assert read("[[5,2], [3,4]]") == [[5, 2], [3, 4]]
+    assert read("a,b\n5,2\n3,4") == [[5, 2], [3, 4]]
+
+
+def test_an_empty_cell_keeps_its_place(read):
+    np.testing.assert_equal(read("1.5,2,,3,4"), [[1.5, 2, np.nan, 3, 4]])
+
+
+def test_a_missing_or_huge_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read_starts(tmp_path / "absent")
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 200 MB"):
+        read_starts(tmp_path / "huge")
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=50)
+@given(arrays(float, array_shapes(min_dims=2, max_dims=2, min_side=2), elements=st.floats(-9, 9)))
+def test_every_float_survives_the_usual_writers(read, vectors):
+    saved = io.StringIO()
+    np.savetxt(saved, vectors)
+    with np.printoptions(floatmode="unique"):
+        for text in (json.dumps(vectors.tolist()), str(vectors), repr(vectors), saved.getvalue()):
+            assert read(text, vectors.shape[1]) == vectors.tolist()
