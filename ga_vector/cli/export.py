@@ -1,0 +1,28 @@
+"""`export`: the files that users hand in."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ga_vector.errors import InputError
+
+
+def export(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
+) -> None:
+    """Write a run's ten best, their generations and every evaluation. Sends no query."""
+    from ga_vector.saved import SavedRun
+    from ga_vector.views.export import write_export
+    from ga_vector.views.words import printable
+
+    saved = SavedRun.open(run)
+    try:
+        contents = write_export(saved, out)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write in {out}: {error.strerror}. Choose another --out."
+        ) from None
+    for line in contents:
+        typer.echo(printable(line))

@@ -1,0 +1,37 @@
+"""`report`: one page about a run, or about several."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ga_vector.errors import InputError
+
+
+def report(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Each run's folder.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The page. Default: report.html in the run, or comparison.html beside several.",
+        ),
+    ] = None,
+) -> None:
+    """Write one self-contained HTML page about a run, or comparing several. Sends no query."""
+    from ga_vector.saved import SavedRun
+    from ga_vector.views.report.page import render
+    from ga_vector.views.words import printable
+
+    runs = list(dict.fromkeys(runs))
+    if out is None:
+        out = runs[0] / "report.html" if len(runs) == 1 else runs[0].parent / "comparison.html"
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out {out}: name a file that ends in .html.")
+    page = render([SavedRun.open(run) for run in runs])
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another --out.") from None
+    typer.echo(printable(f"Wrote {out}"))

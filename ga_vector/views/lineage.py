@@ -1,0 +1,61 @@
+"""Where each evaluation of a saved run came from, and how it fared."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ga_vector.facts import NO_PARENT, Genes, Indices, Origin
+from ga_vector.saved import SavedRun
+
+BEST_KEPT = 10
+
+
+class Lineage:
+    """Arrays are indexed by evaluation number."""
+
+    def __init__(self, run: SavedRun) -> None:
+        self.run = run
+        self.archive = archive = run.archive
+        sizes = np.array([len(brood) for brood in run.broods], np.intp)
+        self._firsts = np.append(0, sizes.cumsum())
+        self.generations = np.repeat(np.arange(len(sizes)), sizes)
+        self.origins = np.array([origin for brood in run.broods for origin in brood.origins], str)
+        self.answered = np.isfinite(archive.costs)
+        self.fitness = np.where(self.answered, archive.objective.sign * archive.costs, np.nan)
+        self.leaders = archive.ranked()[:BEST_KEPT]
+        """The best evaluations, best first. They are distinct, as a run repeats no candidate."""
+        least_before = np.minimum.accumulate(np.append(np.inf, archive.costs))[:-1]
+        self.records = np.flatnonzero(archive.costs < least_before)
+        """The evaluations that beat all earlier ones."""
+        starts = archive.ranked(np.flatnonzero(self.origins == Origin.START))
+        self.start = int(starts[0]) if len(starts) else None
+        """The best of the user's starts, if any was answered."""
+
+    def members(self, generation: int) -> Indices:
+        return np.arange(self._firsts[generation], self._firsts[generation + 1])
+
+    def parents(self, number: int) -> list[int]:
+        generation = self.generations[number]
+        pair = self.run.broods[generation].parents[number - self._firsts[generation]]
+        return [parent for parent in pair.tolist() if parent != NO_PARENT]
+
+    def crossed(self, number: int) -> Genes | None:
+        """A child after crossover and before mutation; None if it was not bred."""
+        generation = self.generations[number]
+        crossed = self.run.broods[generation].crossed
+        if crossed is None or self.origins[number] != Origin.OFFSPRING:
+            return None
+        child: Genes = crossed[number - self._firsts[generation]]
+        return child
+
+    def descent(self, number: int) -> Iterator[tuple[int, set[int]]]:
+        """Newest first, each generation that made an evaluation or its ancestors, with them."""
+        due = defaultdict(set, {int(self.generations[number]): {number}})
+        while due:
+            generation = max(due)
+            kin = due.pop(generation)
+            for child in kin:
+                for parent in self.parents(child):
+                    due[int(self.generations[parent])].add(parent)
+            yield generation, kin

@@ -1,0 +1,89 @@
+"""What a run cost, and how it was set up."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ga_vector.saved import SavedRun
+from ga_vector.search.objective import Objective
+from ga_vector.store.records import State
+from ga_vector.views.lineage import Lineage
+from ga_vector.views.report.canvas import ORIGIN_COLOURS
+from ga_vector.views.words import number
+
+LONGEST_SETTING = 90
+
+
+@dataclass(frozen=True)
+class Spending:
+    """The evaluations of one origin."""
+
+    origin: str
+    colour: str
+    answered: int
+    reused: int
+    failed: int
+    records: int
+
+
+def spending(lineage: Lineage) -> list[Spending]:
+    rows = []
+    for origin, colour in ORIGIN_COLOURS.items():
+        own = lineage.origins == origin
+        states = np.bincount(lineage.run.states[own], minlength=len(State)).tolist()
+        counts = states[State.ANSWERED], states[State.REUSED], states[State.FAILED]
+        if any(counts):
+            rows.append(Spending(origin, colour, *counts, int(own[lineage.records].sum())))
+    return rows
+
+
+def formula(objective: Objective) -> str:
+    """Such as "train + 2·validation"."""
+    terms = list(zip(objective.weights, objective.names, strict=True))
+    terms.append((objective.sign * objective.gap, f"|{' − '.join(objective.names)}|"))
+    terms.append((objective.sign * objective.shrinkage, "shrinkage"))
+    parts = []
+    for weight, name in terms:
+        if weight:
+            factor = "" if abs(weight) == 1 else f"{number(abs(weight))}·"
+            parts.append(f"{'−' if weight < 0 else '+'} {factor}{name}")
+    return " ".join(parts).removeprefix("+ ")
+
+
+def settings(run: SavedRun) -> dict[str, str]:
+    """By the dotted keys that `--set` takes."""
+    return {key: _shortened(text) for key, text in _flat(run).items()}
+
+
+def differences(runs: Sequence[SavedRun]) -> list[list[str]]:
+    """Every setting on which they disagree: its key, then each run's value."""
+    flats = [_flat(run) for run in runs]
+    keys = dict.fromkeys(key for flat in flats for key in flat)
+    rows = {key: [flat.get(key, "–") for flat in flats] for key in keys}
+    return [[key, *map(_shortened, row)] for key, row in rows.items() if len(set(row)) > 1]
+
+
+def comparable(runs: Sequence[SavedRun]) -> bool:
+    """Whether fitness means the same in all: one objective, over one evaluator's answers."""
+    adjustable = tuple(f"evaluator.{key}" for key in runs[0].settings.evaluator.adjustable)
+    keys = [row[0] for row in differences(runs) if not row[0].startswith(adjustable)]
+    objectives = {run.archive.objective for run in runs}
+    return len(objectives) == 1 and not any(key.startswith("evaluator.") for key in keys)
+
+
+def _flat(run: SavedRun) -> dict[str, str]:
+    return dict(_leaves(run.settings.model_dump(mode="json", exclude_none=True)))
+
+
+def _leaves(section: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in section.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value if isinstance(value, str) else json.dumps(value)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_SETTING else text[:LONGEST_SETTING] + "…"

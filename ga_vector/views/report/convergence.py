@@ -1,0 +1,114 @@
+"""Fitness against queries, for one run or for several."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ga_vector.facts import Floats
+from ga_vector.views.lineage import Lineage
+from ga_vector.views.report import canvas
+from ga_vector.views.report.canvas import Chart
+from ga_vector.views.words import number
+
+GAIN_SHARES = (0.5, 0.9, 0.99, 0.9999, 1)
+MOST_GENERATIONS = 300
+MOST_ON_EDGE = 150
+
+
+def progress(lineage: Lineage) -> Chart:
+    """Every answer, each generation's population, and the best so far."""
+    queries, fitness = lineage.run.queries_at, lineage.fitness
+    answered = np.flatnonzero(lineage.answered)
+    axes = canvas.query_axes(canvas.WIDE, "fitness", queries[-1])
+    # One wild probe would flatten the chart, so the worst tenth may lie off its edge.
+    ranked = lineage.archive.ranked()
+    in_view = np.append(lineage.records, canvas.thinned(ranked[: 1 + len(ranked) * 9 // 10]))
+    low, high = canvas.fit(axes, "y", fitness[in_view])
+    inside = (low <= fitness[answered]) & (fitness[answered] <= high)
+    _best_so_far(axes, lineage, canvas.INK, "-")
+    legend = {"best so far": ("line", canvas.INK)}
+    if _median_members(axes, lineage):
+        legend["each generation's median"] = ("line", canvas.BLUE)
+    legend |= canvas.dots_by_origin(axes, lineage, answered[inside], queries, fitness)
+    edge = low if lineage.archive.objective.maximise else high
+    for label, numbers, marker, mark, colour in (
+        ("off the chart", answered[~inside], "o", "ring", canvas.FAINT),
+        ("no answer", np.flatnonzero(~lineage.answered), "|", "tick", canvas.ROSE),
+    ):
+        if len(numbers := canvas.thinned(numbers, MOST_ON_EDGE)):
+            places = queries[numbers], np.full(len(numbers), edge)
+            axes.plot(*places, marker, color=colour, mfc="white", mew=1, ms=4.5, clip_on=False)
+            legend[label] = (mark, colour)
+    return canvas.chart(axes, "Fitness against queries", legend)
+
+
+def approach(lineage: Lineage) -> Chart | None:
+    """The best so far's distance from the final best, which shows the last digits being won."""
+    records = lineage.records
+    if len(records) < 3:
+        return None
+    queries = lineage.run.queries_at
+    behind = np.abs(lineage.fitness[records[:-1]] - lineage.fitness[records[-1]])
+    axes = canvas.query_axes((canvas.HALF[0], 2.7), "fitness still to gain", queries[-1])
+    floor, _ = canvas.fit(axes, "y", behind)
+    axes.step(queries[records], np.append(behind, floor), where="post", color=canvas.INK)
+    return canvas.chart(axes, "Distance from the final best")
+
+
+def milestones(lineage: Lineage) -> list[tuple[str, int, str]]:
+    """For some shares of the whole gain: the queries that it took, and the fitness then."""
+    records = lineage.records
+    costs = lineage.archive.costs[records] / 2  # halved, so that differences cannot overflow
+    first = costs[0] if lineage.start is None else lineage.archive.costs[lineage.start] / 2
+    if first == costs[-1]:
+        return []
+    gained: Floats = (first - costs) / (first - costs[-1])
+    reached = {share: records[np.argmax(gained >= share)] for share in GAIN_SHARES}
+    reached[1] = records[-1]
+    return [
+        (f"{100 * share:g}%", lineage.run.queries_at[record], number(lineage.fitness[record], 8))
+        for share, record in reached.items()
+    ]
+
+
+def comparison(lineages: Mapping[str, Lineage]) -> Chart | None:
+    """The best so far of each named run."""
+    answered = {name: lineage for name, lineage in lineages.items() if len(lineage.records)}
+    if not answered:
+        return None
+    runs = answered.values()
+    axes = canvas.query_axes(canvas.WIDE, "fitness", max(each.run.queries_at[-1] for each in runs))
+    canvas.fit(axes, "y", np.concatenate([each.fitness[each.records] for each in runs]))
+    looks = cycle([(line, colour) for line in ("-", "--") for colour in canvas.SERIES])
+    legend = {}
+    for (name, lineage), (line, colour) in zip(answered.items(), looks, strict=False):
+        _best_so_far(axes, lineage, colour, line)
+        legend[name] = ("line" if line == "-" else "dashes", colour)
+    return canvas.chart(axes, "Best fitness against queries", legend)
+
+
+def _median_members(axes: Axes, lineage: Lineage) -> bool:
+    """Draw each population's middle member, where its generation began, if there is any."""
+    populations = [brood.population for brood in lineage.run.broods]
+    peopled = np.flatnonzero([len(population) for population in populations])
+    shown = canvas.thinned(peopled, MOST_GENERATIONS)
+    middles = [populations[each][len(populations[each]) // 2] for each in shown]
+    began = [lineage.members(each)[0] - 1 for each in shown]
+    axes.plot(lineage.run.queries_at[began], lineage.fitness[middles], color=canvas.BLUE, lw=1.1)
+    return len(shown) > 1
+
+
+def _best_so_far(axes: Axes, lineage: Lineage, colour: str, line: str) -> None:
+    records, queries = lineage.records, lineage.run.queries_at
+    axes.step(
+        np.append(queries[records], queries[-1]),
+        lineage.fitness[np.append(records, records[-1])],
+        where="post",
+        color=colour,
+        linestyle=line,
+        marker="o",
+        markevery=[-1],
+        zorder=3,
+    )
