@@ -38,7 +38,7 @@ class SavedRun:
     def open(cls, folder: Path | str) -> "SavedRun":
         folder = Path(folder)
         with Journal.read(folder) as journal:
-            stored, past = journal.settings, journal.past()
+            stored, past = journal.fact("settings"), journal.past()
             hints, standing = journal.hints, journal.standing
         settings = load(Settings, stored=stored).settings
         queries_at = np.maximum.accumulate(past.queries)

@@ -36,3 +36,5 @@ class Tariff:
     requests_per_second: float | None = None
     noise: float = 0.05
     """The relative difference between two answers for one candidate that is still only noise."""
+    question: str = ""
+    """Tells apart ways of asking one server, which share its quota but not its answers."""

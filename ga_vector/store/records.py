@@ -1,7 +1,10 @@
 """The things that a journal and a ledger record. Every value here is part of their format."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+
+import numpy as np
 
 from ga_vector.facts import Brood, Floats, Indices
 from ga_vector.stop import Stop
@@ -31,6 +34,18 @@ class Purpose(StrEnum):
     SUBMIT = "submit"
 
 
+class Fate(StrEnum):
+    """How a request ended."""
+
+    ANSWERED = "answered"
+    UNSENT = "unsent"
+    UNUSABLE = "unusable"
+    REJECTED = "rejected"
+    REFUSED = "refused"
+    LOST = "lost"
+    """Its process ended while it was in flight."""
+
+
 @dataclass
 class Standing:
     """A run's totals, kept so that `status` need not read its evaluations."""
@@ -49,6 +64,22 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class Generation:
+    """A recorded brood, whose arrays the journal fills in as its evaluations settle."""
+
+    first: int
+    """The number of its first evaluation."""
+    brood: Brood
+    errors: Floats
+    states: Indices
+
+    @property
+    def pending(self) -> list[int]:
+        rows: list[int] = np.flatnonzero(self.states == State.PENDING).tolist()
+        return rows
+
+
+@dataclass(frozen=True)
 class Past:
     """A run's broods, and arrays by evaluation number."""
 
@@ -57,3 +88,10 @@ class Past:
     states: Indices
     queries: Indices
     """The queries charged when each evaluation settled; 0 while it is pending."""
+
+    def generations(self) -> Iterator[Generation]:
+        first = 0
+        for brood in self.broods:
+            rows = slice(first, first + len(brood))
+            yield Generation(first, brood, self.errors[rows], self.states[rows])
+            first = rows.stop

@@ -1,0 +1,201 @@
+"""Counting and recording queries: against the budget, and for paid ones against the quota too."""
+
+import sys
+import time
+from dataclasses import dataclass
+
+from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
+from ga_vector.facts import Floats, Genes
+from ga_vector.gate.brake import Halt
+from ga_vector.progress import Wait
+from ga_vector.stop import Stop
+from ga_vector.store.journal import Journal
+from ga_vector.store.ledger import Answer, Ledger
+from ga_vector.store.records import Fate, Generation, Purpose, State
+from ga_vector.tariff import Tariff
+
+# Unpaid answers may wait this long for a commit, so that cheap ones share it.
+UNPAID_COMMIT_SECONDS = 0.05
+TWIN_POLL_SECONDS = 0.01
+# Requests leave a little further apart than the limit asks, since they may arrive closer.
+PACE_MARGIN = 1.1
+FATES = {
+    Unsent: Fate.UNSENT,
+    Unusable: Fate.UNUSABLE,
+    Rejected: Fate.REJECTED,
+    Refused: Fate.REFUSED,
+}
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """Leave to send one paid request, or `count` unpaid ones."""
+
+    purpose: Purpose
+    count: int = 1
+    candidate: Genes | None = None
+    journal_request: int = 0
+    ledger_request: int = 0
+
+
+class Till:
+    """For unpaid queries. One that a crash loses is simply made again, and counts once."""
+
+    quota_left: int | None = None
+    commit_seconds = UNPAID_COMMIT_SECONDS
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self._standing = journal.standing
+        self._in_flight = 0
+
+    @property
+    def room(self) -> int:
+        """How many more queries the budget allows."""
+        budget = self._standing.budget
+        return sys.maxsize if budget is None else budget - self._standing.queries - self._in_flight
+
+    def halt(self) -> Halt | None:
+        if self.room > 0:
+            return None
+        return Halt(Stop.BUDGET, f"The budget of {self._standing.budget:,} is spent.")
+
+    def recover(self, generation: Generation | None) -> None:
+        """Settle the requests that were in flight when the run last ended."""
+
+    def recall(self, candidate: Genes) -> Answer | None:
+        return None
+
+    def admit(
+        self,
+        purpose: Purpose,
+        count: int = 1,
+        evaluation: int | None = None,
+        candidate: Genes | None = None,
+    ) -> Ticket | Wait | Halt:
+        """Leave to send up to `count` queries, or what stands in the way."""
+        if halt := self.halt():
+            return halt
+        ticket = Ticket(purpose, min(count, self.room))
+        self._in_flight += ticket.count
+        return ticket
+
+    def close(self, ticket: Ticket) -> None:
+        self._in_flight -= ticket.count
+
+    def answered(self, ticket: Ticket, count: int = 1, errors: Floats | None = None) -> None:
+        self._standing.queries += count
+
+    def failed(self, ticket: Ticket, evaluation: int | None, failure: Failure) -> None:
+        self._standing.queries += 1
+        request = self.journal.open_request(ticket.purpose, evaluation)
+        self._end(request, ticket.purpose, _fate(failure), str(failure))
+
+    def _end(self, request: int, purpose: Purpose, fate: Fate, note: str | None = None) -> None:
+        """Close a request that has been counted."""
+        self.journal.close_request(request, fate, note)
+        if purpose is Purpose.SUBMIT or fate is Fate.ANSWERED:
+            return
+        if fate is Fate.UNSENT:
+            self._standing.queries -= 1
+        else:
+            self._standing.failed += 1
+
+
+class PaidTill(Till):
+    """A request is counted on disk before it leaves, and its answer is on disk before it is used.
+
+    The ledger is written first both times, so that a crash between the two files can neither
+    hide a request from the quota nor lose an answer.
+    """
+
+    commit_seconds = 0
+
+    def __init__(self, journal: Journal, ledger: Ledger, tariff: Tariff) -> None:
+        super().__init__(journal)
+        self._ledger = ledger
+        self._tariff = tariff
+        self._run: str = journal.fact("id")
+        self._has_answers = False
+        with ledger.transaction():
+            self.quota_left = ledger.allowance().left
+
+    def recover(self, generation: Generation | None) -> None:
+        for request, purpose, evaluation in self.journal.open_requests():
+            fate = Fate.LOST
+            if generation and evaluation is not None:
+                row = evaluation - generation.first
+                known = self.recall(generation.brood.candidates[row])
+                if known and known.run == self._run:
+                    rejected = known.errors is None
+                    fate = Fate.REJECTED if rejected else Fate.ANSWERED
+                    state = State.FAILED if rejected else State.ANSWERED
+                    self.journal.settle(generation, [row], state, known.errors)
+            self._end(request, purpose, fate)
+
+    def recall(self, candidate: Genes) -> Answer | None:
+        with self._ledger.transaction():
+            return self._ledger.recall(candidate)
+
+    def admit(
+        self,
+        purpose: Purpose,
+        count: int = 1,
+        evaluation: int | None = None,
+        candidate: Genes | None = None,
+    ) -> Ticket | Wait | Halt:
+        budgeted = purpose is not Purpose.SUBMIT
+        if budgeted and (halt := self.halt()):
+            return halt
+        with self._ledger.transaction():
+            if obstacle := self._obstacle(candidate):
+                return obstacle
+            ledger_request = self._ledger.charge(candidate)
+        self._standing.queries += budgeted
+        journal_request = self.journal.open_request(purpose, evaluation)
+        self.journal.commit()
+        return Ticket(purpose, 1, candidate, journal_request, ledger_request)
+
+    def close(self, ticket: Ticket) -> None:
+        """Nothing is held back for a paid request, which is counted when it is admitted."""
+
+    def answered(self, ticket: Ticket, count: int = 1, errors: Floats | None = None) -> None:
+        self._has_answers = True
+        with self._ledger.transaction():
+            self._ledger.release(ticket.ledger_request)
+            if ticket.candidate is not None:
+                self._ledger.keep(self._run, ticket.candidate, errors)
+        self._end(ticket.journal_request, ticket.purpose, Fate.ANSWERED)
+
+    def failed(self, ticket: Ticket, evaluation: int | None, failure: Failure) -> None:
+        fate = _fate(failure)
+        with self._ledger.transaction():
+            if fate is Fate.UNSENT:
+                self._ledger.refund(ticket.ledger_request)
+                self.quota_left = self._ledger.allowance().left
+            else:
+                self._ledger.release(ticket.ledger_request)
+            # A server that has answered nothing may be rejecting everything, by some mistake.
+            if fate is Fate.REJECTED and self._has_answers and ticket.candidate is not None:
+                self._ledger.keep(self._run, ticket.candidate, None)
+        self._end(ticket.journal_request, ticket.purpose, fate, str(failure))
+
+    def _obstacle(self, candidate: Genes | None) -> Wait | Halt | None:
+        ledger, now = self._ledger, time.time()
+        if candidate is not None and (ledger.is_claimed(candidate) or ledger.recall(candidate)):
+            return Wait("another run is asking for the same candidate", now + TWIN_POLL_SECONDS)
+        if rate := self._tariff.requests_per_second:
+            last_sent = ledger.last_sent()
+            if last_sent <= now < (due := last_sent + PACE_MARGIN / rate):
+                return Wait("keeping to the limit on requests a second", due)
+        if daily := self._tariff.quota.daily:
+            allowance = ledger.allowance()
+            self.quota_left = max(0, daily - allowance.used - 1)
+            if allowance.frees_at is not None:
+                reason = f"The daily quota of {daily:,} is spent."
+                return Halt(Stop.QUOTA, reason, allowance.frees_at)
+        return None
+
+
+def _fate(failure: Failure) -> Fate:
+    return next((FATES[kind] for kind in FATES if isinstance(failure, kind)), Fate.UNUSABLE)

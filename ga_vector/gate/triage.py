@@ -1,0 +1,81 @@
+"""Telling a candidate that always fails from a server that is down, at the least cost."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+
+from ga_vector.evaluators.base import Failure, Rejected, Unusable
+from ga_vector.facts import Genes
+
+MOST_TRIES = 4
+# Failures in a row, and rejections in a row, after which a witness is asked.
+SUSPECT_FAILURES = 5
+SUSPECT_REJECTIONS = 20
+SUSPECT_FIRST_REJECTIONS = 10
+
+
+class Verdict(Enum):
+    AGAIN = auto()
+    LATER = auto()
+    GIVE_UP = auto()
+
+
+class Triage:
+    """A candidate is given up only if it fails both before and after another one's answer.
+
+    The rest of its brood usually gives that answer. Otherwise a witness does: a candidate that
+    was answered before.
+    """
+
+    def __init__(self) -> None:
+        self.witness: Genes | None = None
+        self.has_answers = False
+        self.rejections = 0
+        """In a row."""
+        # Tries before a candidate waits its turn: more once retries cure, fewer once they do not.
+        self._patience = MOST_TRIES - 1
+        self._failures: Counter[int] = Counter()
+        self._failed_alone: set[int] = set()
+
+    def answered(self, evaluations: Iterable[int] = ()) -> None:
+        self.has_answers, self.rejections = True, 0
+        if self._failures:
+            for evaluation in evaluations:
+                if self._failures.pop(evaluation, 0):
+                    self._patience = min(MOST_TRIES, self._patience + 1)
+            self.vouch()
+
+    def vouch(self) -> None:
+        """The server is up, so whatever has failed so far may be at fault itself."""
+        self._failed_alone = set(self._failures)
+
+    def failed(self, evaluation: int, failure: Failure) -> Verdict:
+        if isinstance(failure, Rejected):
+            self.rejections += 1
+            return Verdict.GIVE_UP
+        if not _may_be_the_candidate(failure):
+            return Verdict.AGAIN
+        self._failures[evaluation] += 1
+        if self._failures[evaluation] < self._patience:
+            return Verdict.AGAIN
+        if self._failures[evaluation] == self._patience or evaluation not in self._failed_alone:
+            return Verdict.LATER
+        del self._failures[evaluation]
+        self._patience = max(1, self._patience - 1)
+        return Verdict.GIVE_UP
+
+    @property
+    def rejects_too_many(self) -> bool:
+        limit = SUSPECT_REJECTIONS if self.has_answers else SUSPECT_FIRST_REJECTIONS
+        return self.rejections >= limit
+
+    def needs_witness(self, next_up: int, streak: Sequence[Failure]) -> bool:
+        """Whether sending the next evaluation could teach us nothing about whose fault it is."""
+        if not streak or not _may_be_the_candidate(streak[-1]):
+            return False
+        stuck = self._failures[next_up] >= self._patience and next_up not in self._failed_alone
+        return stuck or len(streak) >= SUSPECT_FAILURES
+
+
+def _may_be_the_candidate(failure: Failure) -> bool:
+    return isinstance(failure, Unusable) and failure.retry_after is None

@@ -1,0 +1,21 @@
+"""What the gate tells its run."""
+
+from ga_vector.evaluators.base import Failure
+from ga_vector.progress import Wait
+from ga_vector.store.records import Generation
+
+
+class Watcher:
+    """By default, no one listens."""
+
+    def answered(self, generation: Generation, rows: list[int]) -> None:
+        """These rows now have errors."""
+
+    def failed(self, failure: Failure) -> None:
+        """A request brought no answer."""
+
+    def idle(self, wait: Wait | None) -> None:
+        """Called many times a second while nothing happens."""
+
+    def notice(self, text: str) -> None:
+        """Something that the user should know."""

@@ -1,0 +1,173 @@
+"""Keeping score of a run, for its observer, for `status`, and for its outcome."""
+
+from array import array
+from math import inf
+from pathlib import Path
+
+import numpy as np
+
+from ga_vector.evaluators.base import Failure
+from ga_vector.facts import Floats, Genes, Hints
+from ga_vector.gate.brake import Halt
+from ga_vector.gate.till import Till
+from ga_vector.gate.watcher import Watcher
+from ga_vector.progress import Observer, Outcome, Progress, Scored, Wait
+from ga_vector.search.genetic import Search
+from ga_vector.settings.run import Settings
+from ga_vector.stop import Stop
+from ga_vector.store.folders import writing_in
+from ga_vector.store.records import Generation
+
+FAILURES_QUOTED = 3
+
+
+class Scoreboard(Watcher):
+    till: Till
+
+    def __init__(self, settings: Settings, observer: Observer, is_paid: bool) -> None:
+        self._settings = settings
+        self._observer = observer
+        self._is_paid = is_paid
+        self._search: Search | None = None
+        self._activity = "starting"
+        self._generation = 0
+        self._wait: Wait | None = None
+        self._best: Scored | None = None
+        self._least_cost = inf
+        self._trend = array("d")
+        self._failures: list[Failure] = []
+        self._history_rows = 0
+        self._disagreeing: int | None = None
+
+    def follow(self, search: Search, hints: Hints | None, unfinished: Generation | None) -> None:
+        """Take up a search that has been told its past."""
+        self._search = search
+        self._generation = search.archive.generations
+        least = np.minimum.accumulate(search.archive.costs)
+        self._trend.frombytes((search.archive.objective.sign * least[np.isfinite(least)]).tobytes())
+        self.told()
+        if unfinished:
+            self.answered(unfinished, np.flatnonzero(np.isfinite(unfinished.errors[:, 0])).tolist())
+        if hints is not None:
+            self._history_rows = len(hints.candidates)
+            self.notice(f"The history gives {self._history_rows:,} rows, as hints and not answers.")
+
+    def begin(self, generation: Generation) -> None:
+        self._activity = generation.brood.activity
+        self._generation += 1
+        if self._disagreeing is None:
+            self._report_history(generation.brood.memory.get("disagreeing"))
+        self._show()
+
+    def answered(self, generation: Generation, rows: list[int]) -> None:
+        if self._search and rows:
+            candidates, errors = generation.brood.candidates[rows], generation.errors[rows]
+            costs = self._search.archive.costs_of(errors, candidates)
+            if costs[best := costs.argmin()] < self._least_cost:
+                self._crown(candidates[best], errors[best], costs[best])
+            if self._best:
+                self._trend.extend([self._best.fitness] * len(rows))
+        self._show()
+
+    def told(self) -> None:
+        """The archive has the last word, since a new measurement can rescore old answers."""
+        archive = self._search.archive if self._search else None
+        if archive and (best := archive.best) is not None:
+            self._crown(archive.candidates[best], archive.errors[best], archive.costs[best])
+
+    def failed(self, failure: Failure) -> None:
+        if len(self._failures) < FAILURES_QUOTED:
+            last = len(self._failures) == FAILURES_QUOTED - 1
+            self.notice(f"No answer: {failure}" + last * " (further failures are only counted)")
+        self._failures[FAILURES_QUOTED:] = [failure]
+        self._show()
+
+    def idle(self, wait: Wait | None) -> None:
+        if wait != self._wait:
+            self._wait = wait
+            self._show()
+
+    def notice(self, text: str) -> None:
+        self._observer.notice(text)
+
+    def close(self, halt: Halt) -> Outcome:
+        """Record why the run stopped, and write out its best."""
+        journal, archive = self.till.journal, self._search and self._search.archive
+        if self._best is None and self._failures and halt.stop in (Stop.BUDGET, Stop.EXHAUSTED):
+            halt = Halt(Stop.FAILING, f"{halt} Nothing was answered: {self._failures[-1]}")
+        standing = journal.standing
+        standing.stop = halt.stop
+        journal.commit()
+        if archive:
+            self._report_history(archive.memory.get("disagreeing"))
+        self._wait = None
+        self._show()
+        return Outcome(
+            folder=journal.folder,
+            is_mock=self._settings.evaluator.is_mock,
+            is_paid=self._is_paid,
+            stop=halt.stop,
+            reason=str(halt),
+            best=self._best,
+            start=self._start(),
+            maximise=self._settings.objective.goal == "maximise",
+            queries=standing.queries,
+            failed=standing.failed,
+            reused=standing.reused,
+            budget=standing.budget,
+            quota_left=self.till.quota_left,
+            frees_at=halt.until,
+            files=self._write_files(journal.folder),
+        )
+
+    def _scored(self, candidate: Genes, errors: Floats, cost: float) -> Scored:
+        named = dict(zip(self.till.journal.names, errors.tolist(), strict=True))
+        maximise = self._settings.objective.goal == "maximise"
+        return Scored(candidate.copy(), named, float(-cost if maximise else cost))
+
+    def _crown(self, candidate: Genes, errors: Floats, cost: float) -> None:
+        self._best, self._least_cost = self._scored(candidate, errors, cost), cost
+        standing = self.till.journal.standing
+        standing.errors, standing.fitness = dict(self._best.errors), self._best.fitness
+
+    def _start(self) -> Scored | None:
+        if not self._search or not len(archive := self._search.archive):
+            return None
+        starts = {start.tobytes() for start in self._search.space.starts}
+        for number in archive.ranked(np.arange(min(len(archive), len(starts)))):
+            if (candidate := archive.candidates[number]).tobytes() in starts:
+                return self._scored(candidate, archive.errors[number], archive.costs[number])
+        return None
+
+    def _write_files(self, folder: Path) -> list[Path]:
+        files = self._settings.space.files(self._best.candidate) if self._best else {}
+        with writing_in(folder):
+            for name, text in files.items():
+                (folder / name).write_text(text, encoding="utf-8")
+        return [folder / name for name in files]
+
+    def _report_history(self, disagreeing: Floats | None) -> None:
+        if disagreeing is not None and (count := int(disagreeing.item())) != self._disagreeing:
+            self._disagreeing = count
+            self.notice(
+                f"{count:,} of the history's {self._history_rows:,} rows disagree with the rest, "
+                "and are left out."
+            )
+
+    def _show(self) -> None:
+        journal = self.till.journal
+        self._observer.update(
+            Progress(
+                folder=journal.folder,
+                is_mock=self._settings.evaluator.is_mock,
+                is_paid=self._is_paid,
+                activity=self._activity,
+                generation=self._generation,
+                queries=journal.standing.queries,
+                budget=journal.standing.budget,
+                quota_left=self.till.quota_left,
+                best=self._best,
+                trend=self._trend,
+                wait=self._wait,
+            )
+        )

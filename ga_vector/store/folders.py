@@ -1,0 +1,89 @@
+"""Where runs live, and which process holds one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ga_vector.errors import InputError
+
+JOURNAL = "journal.sqlite"
+LEDGER = "ledger.sqlite"
+DRAFT = "draft.sqlite"
+LOCK = "lock"
+
+
+def new_folder(runs: Path, name: str | None = None) -> Path:
+    """The folder for a new run: the named one, or a dated one that no other process will get."""
+    if name is not None:
+        if name != Path(name).name or name[:1] in "." or name.startswith(LEDGER):
+            raise InputError(f"{name!r} cannot name a run. Give a plain name, such as first-try.")
+        return runs / name
+    dated = f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    with writing_in(runs):
+        runs.mkdir(parents=True, exist_ok=True)
+        for number in count(1):
+            folder = runs / (dated if number == 1 else f"{dated}-{number}")
+            try:
+                folder.mkdir()
+            except FileExistsError:
+                continue
+            break
+    return folder
+
+
+def ledger_path(folder: Path, is_mock: bool) -> Path:
+    """A run shares the ledger beside it, unless it has a mock of its own."""
+    return (folder if is_mock else folder.resolve().parent) / LEDGER
+
+
+@contextmanager
+def hold(folder: Path) -> Iterator[None]:
+    """Keep other processes from writing to a run. The system lets go if this one is killed."""
+    lock = FileLock(folder / LOCK, thread_local=False)
+    with writing_in(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            # Long enough to outlast a glance by `is_held`.
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            raise InputError(
+                f"{folder} is running in another process. Wait for it, or stop it."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if not (folder / JOURNAL).exists():
+            with suppress(OSError):
+                (folder / LOCK).unlink()
+                folder.rmdir()
+
+
+def discard(folder: Path) -> None:
+    """Remove the journal of a run that never began, and nothing that we did not write."""
+    for name in DRAFT, JOURNAL:
+        for file in folder / name, folder / f"{name}-journal":
+            file.unlink(missing_ok=True)
+
+
+def is_held(lock: Path) -> bool:
+    """Whether a living process holds a lock file."""
+    if not lock.exists():
+        return False
+    try:
+        with FileLock(lock, timeout=0):
+            return False
+    except OSError as error:  # in a read-only copy, the lock cannot even be tried
+        return isinstance(error, Timeout)
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {str(error.strerror).lower()}.") from None

@@ -1,0 +1,209 @@
+"""Paid answers and spent quota, for each server and key, shared by all runs and processes."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from hashlib import blake2b, scrypt
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+from filelock import FileLock
+
+from ga_vector.facts import Floats, Genes
+from ga_vector.store.arrays import FLOAT, from_npy, raw, to_npy
+from ga_vector.store.database import Database, Format
+from ga_vector.store.folders import is_held, writing_in
+from ga_vector.tariff import Quota, Tariff
+
+FORMAT = Format(
+    "ledger",
+    b"gavL",
+    version=1,
+    schema=(
+        "CREATE TABLE salt (bytes BLOB NOT NULL)",
+        """CREATE TABLE accounts (
+            id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hash BLOB NOT NULL,
+            daily_quota INTEGER, reset_hour REAL, last_sent REAL, UNIQUE (server, key_hash))""",
+        """CREATE TABLE requests (
+            id INTEGER PRIMARY KEY, account INTEGER NOT NULL, time REAL NOT NULL,
+            fingerprint BLOB, holder TEXT)""",
+        "CREATE INDEX by_time ON requests (account, time)",
+        "CREATE INDEX in_flight ON requests (account, fingerprint) WHERE holder IS NOT NULL",
+        """CREATE TABLE answers (
+            id INTEGER PRIMARY KEY, account INTEGER NOT NULL, question TEXT NOT NULL,
+            run TEXT NOT NULL, time REAL NOT NULL, fingerprint BLOB NOT NULL,
+            candidate BLOB NOT NULL, errors BLOB, set_aside REAL)""",
+        """CREATE UNIQUE INDEX current ON answers (account, question, fingerprint)
+            WHERE set_aside IS NULL""",
+        """CREATE TABLE checks (
+            account INTEGER NOT NULL, question TEXT NOT NULL, run TEXT NOT NULL,
+            change REAL NOT NULL)""",
+    ),
+)
+CURRENT = "answers WHERE account = ? AND question = ? AND set_aside IS NULL"
+# A process that is alive but suspended keeps its claim to a candidate for this long.
+CLAIM_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Answer:
+    candidate: Genes
+    errors: Floats | None
+    """None if the candidate was rejected."""
+    run: str
+    time: float
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What is left of one key's quota."""
+
+    server: str
+    quota: Quota
+    used: int
+    frees_at: float | None
+    """When the next request may go, if none may go now."""
+
+    @property
+    def left(self) -> int | None:
+        return None if self.quota.daily is None else max(0, self.quota.daily - self.used)
+
+
+class Ledger:
+    """One process's view of one account. Use it within `transaction`, which locks others out."""
+
+    def __init__(self, database: Database, tariff: Tariff, holder: Path) -> None:
+        self.transaction = database.transaction
+        self._database = database
+        self._holder = holder
+        with self.transaction():
+            if not (salt := database.value("SELECT bytes FROM salt")):
+                database.run("INSERT INTO salt VALUES (?)", salt := os.urandom(16))
+            for other in holder.parent.iterdir():
+                if other != holder and not is_held(other):
+                    other.unlink(missing_ok=True)
+        # Slow and salted, so that a short key cannot be guessed from a shared ledger.
+        key_hash = scrypt(os.fsencode(tariff.key), salt=salt, n=2**14, r=8, p=1, dklen=32)
+        name, quota = (tariff.server, key_hash), tariff.quota
+        with self.transaction():
+            database.run("INSERT OR IGNORE INTO accounts (server, key_hash) VALUES (?, ?)", *name)
+            select = "SELECT id FROM accounts WHERE server = ? AND key_hash = ?"
+            self._account: int = database.value(select, *name)
+            update = "UPDATE accounts SET daily_quota = ?, reset_hour = ? WHERE id = ?"
+            database.run(update, quota.daily, quota.reset_hour, self._account)
+        self._tariff = tariff
+        self._scope = self._account, tariff.question
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path, tariff: Tariff) -> Iterator["Ledger"]:
+        """While it is open, a lock file tells other processes that its claims are alive."""
+        holder = path.with_name(f"{path.name}-locks") / uuid4().hex
+        lock = FileLock(holder, thread_local=False)
+        with closing(Database(path, FORMAT, writing=True, create=True)) as database:
+            with database.transaction(), writing_in(path.parent):
+                database.run("SELECT 1")  # so that no one sweeps the file away before it is held
+                lock.acquire()
+            try:
+                yield cls(database, tariff, holder)
+            finally:
+                lock.release()
+                holder.unlink(missing_ok=True)
+
+    def allowance(self) -> Allowance:
+        return _allowance(self._database, self._account, self._tariff.server, self._tariff.quota)
+
+    def last_sent(self) -> float:
+        select = "SELECT last_sent FROM accounts WHERE id = ?"
+        return self._database.value(select, self._account) or 0.0
+
+    def is_claimed(self, candidate: Genes) -> bool:
+        """Whether a living process is asking for this candidate now."""
+        rows = self._database.run(
+            "SELECT holder, time FROM requests "
+            "WHERE account = ? AND fingerprint = ? AND holder IS NOT NULL",
+            self._account,
+            _fingerprint(candidate),
+        )
+        recent = time.time() - CLAIM_SECONDS
+        return any(at > recent and is_held(self._holder.with_name(name)) for name, at in rows)
+
+    def charge(self, candidate: Genes | None) -> int:
+        """Count a request that is about to leave, and claim its candidate."""
+        now, fingerprint = time.time(), None if candidate is None else _fingerprint(candidate)
+        self._database.run("UPDATE accounts SET last_sent = ? WHERE id = ?", now, self._account)
+        insert = "INSERT INTO requests VALUES (NULL, ?, ?, ?, ?)"
+        return self._database.insert(insert, self._account, now, fingerprint, self._holder.name)
+
+    def release(self, request: int) -> None:
+        """End a claim. The request counts from now, which is no earlier than the server's time."""
+        update = "UPDATE requests SET holder = NULL, time = ? WHERE id = ?"
+        self._database.run(update, time.time(), request)
+
+    def refund(self, request: int) -> None:
+        self._database.run("DELETE FROM requests WHERE id = ?", request)
+
+    def keep(self, run: str, candidate: Genes, errors: Floats | None) -> None:
+        self._database.run(
+            "INSERT OR IGNORE INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            *(*self._scope, run, time.time(), _fingerprint(candidate), to_npy(candidate)),
+            None if errors is None else raw(errors, FLOAT),
+        )
+
+    def recall(self, candidate: Genes) -> Answer | None:
+        return next(self._answers("fingerprint = ?", _fingerprint(candidate)), None)
+
+    def oldest(self, run: str, count: int) -> list[Answer]:
+        """The first answers that other runs got."""
+        condition = "run != ? AND errors IS NOT NULL ORDER BY id LIMIT ?"
+        return list(self._answers(condition, run, count))
+
+    def changes(self) -> dict[str, float]:
+        """For each run that checked an old answer, the relative change it saw."""
+        select = "SELECT run, change FROM checks WHERE account = ? AND question = ?"
+        return {run: change for run, change in self._database.run(select, *self._scope)}
+
+    def record_check(self, run: str, change: float) -> None:
+        self._database.run("INSERT INTO checks VALUES (?, ?, ?, ?)", *self._scope, run, change)
+
+    def set_aside(self, run: str, before: float) -> None:
+        """Never reuse what other runs were told before this time. It stays in the file."""
+        self._database.run(
+            f"UPDATE answers SET set_aside = ? "
+            f"WHERE id IN (SELECT id FROM {CURRENT} AND run != ? AND time < ?)",
+            *(time.time(), *self._scope, run, before),
+        )
+
+    def _answers(self, condition: str, *values: object) -> Iterator[Answer]:
+        select = f"SELECT candidate, errors, run, time FROM {CURRENT} AND {condition}"
+        for candidate, data, run, at in self._database.run(select, *self._scope, *values):
+            errors = None if data is None else np.frombuffer(data, FLOAT)
+            yield Answer(from_npy(candidate), errors, run, at)
+
+
+def allowances(path: Path) -> list[Allowance]:
+    """Every account in a ledger, under the quota that it was last used with."""
+    if not path.is_file() or not path.stat().st_size:
+        return []
+    with closing(Database(path, FORMAT, writing=False)) as database:
+        rows = database.run("SELECT id, server, daily_quota, reset_hour FROM accounts")
+        return [_allowance(database, id_, server, Quota(*quota)) for id_, server, *quota in rows]
+
+
+def _allowance(database: Database, account: int, server: str, quota: Quota) -> Allowance:
+    counted = "FROM requests WHERE account = ? AND time > ?"
+    values = account, quota.counted_since(time.time())
+    used = database.value(f"SELECT count(*) {counted}", *values)
+    if quota.daily is None or used < quota.daily:
+        return Allowance(server, quota, used, None)
+    select = f"SELECT time {counted} ORDER BY time LIMIT 1 OFFSET ?"
+    blocking = database.value(select, *values, used - quota.daily)
+    return Allowance(server, quota, used, quota.expiry(blocking))
+
+
+def _fingerprint(candidate: Genes) -> bytes:
+    """The same for equal numbers: 1 and 1.0, 0.0 and -0.0."""
+    return blake2b(raw(candidate + 0.0, FLOAT), digest_size=16).digest()
