@@ -62,7 +62,7 @@ def parse_tour(text: str, source: object) -> list[int]:
     """The cities' numbers in the file's first tour."""
     file = _File(text, source)
     numbers = np.append(file.numbers("TOUR_SECTION"), -1)
-    return file.whole(numbers[: np.argmax(numbers == -1)]).tolist()
+    return [*map(int, file.whole(numbers[: np.argmax(numbers == -1)]))]
 
 
 def format_tour(ids: Collection[int], length: float) -> str:

@@ -9,9 +9,9 @@ from ga_vector.errors import InputError
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
-from ga_vector.spaces.partition.crossover import Matched, PartitionCrossover
+from ga_vector.spaces.partition.crossover import Matched
 from ga_vector.spaces.partition.labels import canonical
-from ga_vector.spaces.partition.mutation import PartitionMutation, Regroup
+from ga_vector.spaces.partition.mutation import Regroup
 from ga_vector.spaces.partition.space import PartitionSpace
 
 
@@ -36,6 +36,6 @@ class PartitionSettings(SpaceSettings):
         return PartitionSpace(
             canonical(labels.reshape(-1, self.size), pieces),
             pieces,
-            search.operator("crossover", PartitionCrossover, Matched()),
-            search.operator("mutation", PartitionMutation, Regroup()),
+            search.operator("crossover", Matched()),
+            search.operator("mutation", Regroup()),
         )

@@ -9,8 +9,8 @@ from ga_vector.errors import InputError
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
-from ga_vector.spaces.permutation.crossover import PermutationCrossover, PmxOrOrder
-from ga_vector.spaces.permutation.mutation import PermutationMutation, Rearrange
+from ga_vector.spaces.permutation.crossover import PmxOrOrder
+from ga_vector.spaces.permutation.mutation import Rearrange
 from ga_vector.spaces.permutation.space import PermutationSpace
 
 
@@ -28,6 +28,6 @@ class PermutationSettings(SpaceSettings):
             raise InputError(f"space.start: must list each of 0 to {self.size - 1} once.")
         return PermutationSpace(
             np.array(self.start or [], np.min_scalar_type(self.size - 1)).reshape(-1, self.size),
-            search.operator("crossover", PermutationCrossover, PmxOrOrder()),
-            search.operator("mutation", PermutationMutation, Rearrange()),
+            search.operator("crossover", PmxOrOrder()),
+            search.operator("mutation", Rearrange()),
         )

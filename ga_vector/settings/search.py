@@ -51,14 +51,14 @@ class SearchSettings(Section):
     guide: Literal["auto", "none"] = "auto"
     """`auto` learns a model from the answers and uses it to choose; `none` is the plain GA."""
 
-    def operator(
-        self, key: Literal["crossover", "mutation"], family: type[Operator], default: Operator
-    ) -> Operator:
-        """The chosen operator, which must be of the family that the space can use."""
+    def operator(self, key: Literal["crossover", "mutation"], default: Operator) -> Operator:
+        """The chosen operator, which must be of the same family as the space's default."""
         chosen = getattr(self, key) or default
-        if not isinstance(chosen, family):
-            kinds = ", ".join(kind.model_fields["kind"].default for kind in family.__subclasses__())
+        family: list[type[Section]] = type(default).__bases__[0].__subclasses__()
+        if type(chosen) not in family:
+            kinds = ", ".join(kind.model_fields["kind"].default for kind in family)
             raise InputError(
-                f"search.{key}.kind: {chosen.kind} does not suit this space. Use one of: {kinds}."  # type: ignore[union-attr]
+                f"search.{key}.kind: {dict(chosen)['kind']} does not suit this space. "
+                f"Use one of: {kinds}."
             )
         return chosen

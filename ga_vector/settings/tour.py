@@ -17,8 +17,8 @@ from ga_vector.search.patience import Patience
 from ga_vector.section import Count, FilePath, Integer, Probability
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
-from ga_vector.spaces.permutation.crossover import PermutationCrossover, PmxOrOrder
-from ga_vector.spaces.permutation.mutation import PermutationMutation, Rearrange, Window
+from ga_vector.spaces.permutation.crossover import PmxOrOrder
+from ga_vector.spaces.permutation.mutation import Rearrange, Window
 from ga_vector.spaces.tour.cities import RULES, Cities, canonical
 
 if TYPE_CHECKING:
@@ -86,8 +86,8 @@ class TourSettings(SpaceSettings):
         ids = self._instance().ids
         given = [np.searchsorted(ids, self.start)] if isinstance(self.start, list) else []
         starts = np.array([*map(canonical, given)], np.min_scalar_type(len(ids) - 1))
-        crossover = search.operator("crossover", PermutationCrossover, PmxOrOrder())
-        mutation = search.operator("mutation", PermutationMutation, Rearrange())
+        crossover = search.operator("crossover", PmxOrOrder())
+        mutation = search.operator("mutation", Rearrange())
         return TourSpace(
             starts.reshape(-1, len(ids)),
             Groups(self.atlas(), self.groups, self.neighbours),

@@ -34,13 +34,14 @@ def improved(rng: Generator, cities: Cities, near: Genes, tour: Genes, kicks: in
     plan = np.empty((PLAN_ROWS, 2), np.int64)
     cuts = _cuts(rng, near, kicks)
     _iterate(cities.rule, cities.table, near, near_lengths, ring, ring.copy(), plan, cuts)
-    return ring[ORDER]
+    order: Genes = ring[ORDER]
+    return order
 
 
 def _cuts(rng: Generator, near: Genes, kicks: int) -> Genes:
     """Up to `(kicks, 4)` cities, different from each other and close together."""
     cuts = rng.integers(len(near), size=(kicks, 4))
-    walks = np.exp(rng.uniform(*np.log(WALKS), kicks)).astype(np.int64)
+    walks = rng.permutation(np.geomspace(*WALKS, kicks).astype(np.int64))
     _walk(near, walks, rng.integers(near.shape[1], size=3 * walks.sum(), dtype=np.uint8), cuts)
     cuts.sort()
     distinct: Genes = cuts[np.diff(cuts).all(axis=1)]
