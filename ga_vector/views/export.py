@@ -75,7 +75,7 @@ def _table(lineage: Lineage, with_genes: bool) -> Iterator[list[object]]:
     ]
     states = {state.value: state.name.lower() for state in State}
     number = 0
-    for generation, (brood, errors) in enumerate(run.generations()):
+    for generation, (brood, errors) in enumerate(run.generations(), 1):
         for origin, parents, answer, genes in zip(
             brood.origins, brood.parents.tolist(), errors, brood.candidates, strict=True
         ):

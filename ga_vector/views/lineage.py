@@ -12,7 +12,7 @@ BEST_KEPT = 10
 
 
 class Lineage:
-    """Arrays are indexed by evaluation number."""
+    """Arrays are indexed by evaluation number. Generations count from 0; users see them from 1."""
 
     def __init__(self, run: SavedRun) -> None:
         self.run = run
@@ -28,7 +28,7 @@ class Lineage:
         least_before = np.minimum.accumulate(np.append(np.inf, archive.costs))[:-1]
         self.records = np.flatnonzero(archive.costs < least_before)
         """The evaluations that beat all earlier ones."""
-        starts = archive.ranked(np.flatnonzero(self.origins == Origin.START))
+        starts = archive.ranked(self._starts())
         self.start = int(starts[0]) if len(starts) else None
         """The best of the user's starts, if any was answered."""
 
@@ -59,3 +59,12 @@ class Lineage:
                 for parent in self.parents(child):
                     due[int(self.generations[parent])].add(parent)
             yield generation, kin
+
+    def _starts(self) -> Indices:
+        """The user's starts lead the first generation. Rows of a history may follow them."""
+        starts = np.flatnonzero(self.origins == Origin.START)
+        if self.run.hints is None:
+            return starts
+        logged = {row.tobytes() for row in self.run.hints.candidates}
+        given = [not each or self.archive.candidates[each].tobytes() not in logged for each in starts]
+        return starts[np.array(given, bool)]

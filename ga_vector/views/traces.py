@@ -10,6 +10,7 @@ from ga_vector.views.words import NO_ANSWER, counted, listed
 MOST_GENES = 100
 MOST_MEMBERS = 100
 MOST_LINES = 2000
+LABEL_WIDTH = 46
 
 KEY = """\
 Below, oldest first, is each generation that made this candidate or one of its ancestors.
@@ -28,7 +29,7 @@ class Tracer:
         room = MOST_LINES
         for generation, kin in lineage.descent(number):
             if room <= 0:
-                blocks.append(f"Generations up to {generation} are left out for length.")
+                blocks.append(f"Generations up to {generation + 1} are left out for length.")
                 break
             blocks.append(self.generation(generation, kin))
             room -= blocks[-1].count("\n")
@@ -47,11 +48,11 @@ class Tracer:
         others = [member for member in members if member not in crossed]
         sources = dict.fromkeys(parent for other in others for parent in lineage.parents(other))
 
-        def line(number: int, text: str) -> str:
-            return f"{'*' if number in marked else ' '} {text}"
+        def line(number: int, label: str, genes: str) -> str:
+            return f"{'*' if number in marked else ' '} {label:{LABEL_WIDTH}} {genes}"
 
         def whole(numbers: Iterable[int]) -> list[str]:
-            return [line(each, f"{self._scored(each)}  {self._genes(each)}") for each in numbers]
+            return [line(each, self._scored(each), self._genes(each)) for each in numbers]
 
         stages = {}
         if crossed:
@@ -63,7 +64,7 @@ class Tracer:
                 for row in [f"  pair {place}", *whole(couple)]
             ]
             stages["After crossover"] = [
-                line(child, f"#{child} of {self._parentage(child)}  {listed(row, MOST_GENES)}")
+                line(child, f"#{child} of {self._parentage(child)}", listed(row, MOST_GENES))
                 for child, row in crossed.items()
             ]
             stages["After mutation"] = whole(crossed)
@@ -72,7 +73,7 @@ class Tracer:
         if others:
             stages["Proposed without selection, crossover or mutation"] = whole(others)
         size = counted(len(brood), "candidate") + _share(members, brood.candidates)
-        heading = f"=== Generation {generation}: {brood.activity}, {size} ==="
+        heading = f"=== Generation {generation + 1}: {brood.activity}, {size} ==="
         return "\n\n".join([heading, *("\n".join([name, *rows]) for name, rows in stages.items())])
 
     def _scored(self, number: int) -> str:

@@ -1,6 +1,5 @@
 """How every view writes numbers, times and other people's text."""
 
-import re
 from datetime import datetime, timedelta
 from math import isfinite
 
@@ -38,9 +37,11 @@ def number(value: float, digits: int = 6) -> str:
     """As people write it: 0.25, 923,288, 1.34561e10. Whole digits are never rounded away."""
     if not isfinite(value):
         return NO_ANSWER
-    if 1e3 <= abs(value) < 1e8:
-        return f"{value:,.{max(digits, len(str(round(abs(value)))))}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+    if value == 0 or 1e-3 <= abs(value) < 1e8:
+        # Adding zero turns -0.0 into 0.0.
+        return f"{value + 0.0:,.{max(digits, len(str(round(abs(value)))))}g}"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):.{digits}g}e{int(exponent)}"
 
 
 def counted(count: int, one: str, several: str = "") -> str:

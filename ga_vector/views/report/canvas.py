@@ -54,7 +54,7 @@ WIDE, HALF = (9.6, 3.7), (4.65, 3.5)
 """Inches, which the page shows as 100 pixels each."""
 MOST_DOTS = 1500
 # Magnitudes that differ by this factor get a logarithmic axis.
-LOG_SPAN = 20
+LOG_SPAN = 12
 # An axis goes no further, as matplotlib's ticks and margins would overflow.
 EXTREME = 1e150
 

@@ -12,7 +12,7 @@ from ga_vector.views.report import canvas
 from ga_vector.views.report.canvas import Chart
 from ga_vector.views.words import number
 
-GAIN_SHARES = (0.5, 0.9, 0.99, 0.9999, 1)
+GAIN_SHARES = (0.25, 0.5, 0.75, 0.9, 0.99, 0.9999)
 MOST_GENERATIONS = 300
 MOST_ON_EDGE = 150
 
@@ -22,9 +22,9 @@ def progress(lineage: Lineage) -> Chart:
     queries, fitness = lineage.run.queries_at, lineage.fitness
     answered = np.flatnonzero(lineage.answered)
     axes = canvas.query_axes(canvas.WIDE, "fitness", queries[-1])
-    # One wild probe would flatten the chart, so the worst tenth may lie off its edge.
+    # Wild probes and children would flatten the chart, so the worst third may lie off its edge.
     ranked = lineage.archive.ranked()
-    in_view = np.append(lineage.records, canvas.thinned(ranked[: 1 + len(ranked) * 9 // 10]))
+    in_view = np.append(lineage.records, canvas.thinned(ranked[: 1 + len(ranked) * 2 // 3]))
     low, high = canvas.fit(axes, "y", fitness[in_view])
     inside = (low <= fitness[answered]) & (fitness[answered] <= high)
     _best_so_far(axes, lineage, canvas.INK, "-")
@@ -65,11 +65,11 @@ def milestones(lineage: Lineage) -> list[tuple[str, int, str]]:
     if first == costs[-1]:
         return []
     gained: Floats = (first - costs) / (first - costs[-1])
-    reached = {share: records[np.argmax(gained >= share)] for share in GAIN_SHARES}
-    reached[1] = records[-1]
+    reached = {records[np.argmax(gained >= share)]: share for share in GAIN_SHARES}
+    reached[records[-1]] = 1
     return [
         (f"{100 * share:g}%", lineage.run.queries_at[record], number(lineage.fitness[record], 8))
-        for share, record in reached.items()
+        for record, share in reached.items()
     ]
 
 

@@ -11,11 +11,15 @@ from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.words import listed, number
 
+MOST_ROWS = 10
+
 
 @dataclass(frozen=True)
 class TradeOff:
     chart: canvas.Chart
     front_size: int
+    front: list[tuple[str, str, str]]
+    """Some answers along the front: each one's number and errors."""
     choices: list[dict[str, str]]
     """The slider's stops along the predicted front, as text for the page. There may be none."""
     chosen: int
@@ -52,8 +56,12 @@ def trade_off(lineage: Lineage) -> TradeOff | None:
         choices = _choices(predicted, axes)
         share = abs(weights[0]) / (np.abs(weights).sum() or 1)
         chosen = int(np.abs(predicted.weights[:, 0] - share).argmin())
+    rows = [
+        (f"#{each}", number(errors[each, 0]), number(errors[each, 1]))
+        for each in canvas.thinned(front, MOST_ROWS)
+    ]
     title = f"{names[1]} against {names[0]}"
-    return TradeOff(canvas.chart(axes, title, legend), len(front), choices, chosen)
+    return TradeOff(canvas.chart(axes, title, legend), len(front), rows, choices, chosen)
 
 
 def unbeaten(pairs: Floats) -> Indices:
