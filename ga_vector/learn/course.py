@@ -82,11 +82,12 @@ class Course:
             cells = tables + self.sights.take(positions) + actions
             met.reshape(-1)[cells] = True
             actions = policies.take(cells)
-            if not actions.all():
-                running = actions.astype(bool)
-                taken[runs[~running]] = step * self.ordered.take(positions[~running])
+            stopping = actions == Action.STOP.value
+            if stopping.any():
+                stopped, running = np.flatnonzero(stopping), np.flatnonzero(~stopping)
+                taken[runs[stopped]] = step * self.ordered[positions[stopped]]
                 runs, tables, positions, actions = (
-                    part[running] for part in (runs, tables, positions, actions)
+                    part.take(running) for part in (runs, tables, positions, actions)
                 )
             if not len(runs):
                 break

@@ -52,7 +52,9 @@ class PolicySpace(Space):
             actions = (mutants[rows, states] + rng.integers(1, ACTIONS, len(rows))) % ACTIONS
             ignored = rng.random((len(rows), len(FEATURES))) < IGNORING
             alike = (FEATURES.T[states, :, None] == FEATURES) | ignored[:, :, None]
-            mutants[rows] = np.where(alike.all(axis=1), actions[:, None], mutants[rows])
+            mutants[rows] = np.where(
+                alike.all(axis=1), actions[:, None].astype(np.uint8), mutants[rows]
+            )
             positions, states = self._course.step(positions, actions)
             onward = (rng.random(len(rows)) < DETOUR) & (actions != Action.STOP)
             rows, positions, states = rows[onward], positions[onward], states[onward]

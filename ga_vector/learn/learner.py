@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 from numpy.random import Generator
@@ -43,7 +44,7 @@ class Pupil:
 class Learned:
     best: Pupil
     by_q_learning: Pupil
-    """The policy of the same attempt, before the GA."""
+    """The best that any attempt had before the GA."""
     verdict: Verdict
     measured: int
     """How many lists the mean steps are over."""
@@ -57,24 +58,25 @@ def learn_policy(
     groups: int | None, training: TrainingSettings, seed: int, watch: Watcher = lambda *_: None
 ) -> Learned:
     course, rng = Course(groups), np.random.default_rng(seed)
-    finalists = []
+    taught, evolved = [], []
     for attempt in range(training.attempts):
         watch(attempt, "Q-learning", None)
         # States hide much of the list, so the greedy policy never settles: every round's competes.
         learner = QLearner(course, rng)
         policies = [learner.practise(done / training.rounds) for done in range(training.rounds)]
         founders = _best_of(course, policies)
-        best = first = _pupil(founders[0], course.mark(founders[:1])[0])
+        best = _pupil(founders[0], course.mark(founders[:1])[0])
+        taught.append(best)
         for best in evolve(course, founders, training.patience, rng):
             watch(attempt, "repairing" if best.failed else "shortening", best)
-        finalists += [(first, first), (best, first)]
+        evolved.append(best)
 
-    faults = []
-    for pupil, first in sorted(finalists, key=lambda pair: pair[0].cost):
+    faults, cost = [], attrgetter("cost")
+    for pupil in sorted(evolved + taught, key=cost):
         watch(training.attempts, "checking on longer lists", pupil)
         verdict = examine(pupil.policy, groups, rng)
         if verdict.fault is None:
-            return Learned(pupil, first, verdict, course.measured)
+            return Learned(pupil, min(taught, key=cost), verdict, course.measured)
         faults.append(verdict.fault)
     raise NotLearned(
         f"No policy passed the checks: the best fails on {faults[0]}. Nothing was written. "

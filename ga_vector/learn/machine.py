@@ -34,7 +34,7 @@ START = Action.STOP
 # A state says: whether item i belongs after item j; whether i is below, at or above j; for i and
 # for j, whether it is at 0, between or at the end; and the last action.
 SHAPE = (2, 3, 3, 3, ACTIONS)
-FEATURES = np.indices(SHAPE).reshape(len(SHAPE), -1)
+FEATURES = np.indices(SHAPE, np.int8).reshape(len(SHAPE), -1)
 """`(features, STATES)`: what each state says."""
 STATES = FEATURES.shape[1]
 

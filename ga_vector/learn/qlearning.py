@@ -63,7 +63,8 @@ class QLearner:
 
     def _fresh_lists(self, count: int) -> Indices:
         draws = self._rng.random(count) * self._odds[-1]
-        return self._starts.take(self._odds.searchsorted(draws))
+        positions: Indices = self._starts[self._odds.searchsorted(draws)]
+        return positions
 
 
 def bellman_update(

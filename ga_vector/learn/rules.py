@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from ga_vector.facts import Indices, Mask
+import numpy as np
+from numpy.typing import NDArray
+
+from ga_vector.facts import Mask
 from ga_vector.learn.machine import FEATURES, START, STATES, Action, Policy
 
 # How many unfinished lists of rules the search for the shortest keeps.
@@ -107,7 +110,7 @@ def _vocabulary() -> list[list[Condition]]:
     return [[Condition(code, _bits(mask)) for code, mask in asked.items()] for asked in questions]
 
 
-def _places(name: str, place: Indices) -> dict[str, Mask]:
+def _places(name: str, place: NDArray[np.int8]) -> dict[str, Mask]:
     # A pointer that starts at the end is on an empty list, so it is at 0 too.
     at_zero = (place == 0) | (FEATURES[-1] == START)
     return {

@@ -15,7 +15,7 @@ EXAMPLES = Path(__file__).parent / "examples"
 class TrainingSettings(Section):
     """How hard to look for a policy."""
 
-    attempts: Annotated[Count, Field(le=1000)] = 4
+    attempts: Annotated[Count, Field(le=1000)] = 3
     """Independent tries, each with a Q-table of its own. The shortest policy that passes wins."""
     rounds: Annotated[Count, Field(le=100_000)] = 300
     """Rounds of Q-learning in an attempt, of 5,120 steps each."""

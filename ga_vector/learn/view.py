@@ -36,7 +36,7 @@ def print_result(console: Console, learned: Learned, order: Order, files: Iterab
         Text(
             f"On the {learned.measured:,} lists of {SHORTEST_MEASURED} to {LONGEST} items it "
             f"{_standing(learned.best)}.\n"
-            f"Before the GA, Q-learning's policy {_standing(learned.by_q_learning)}."
+            f"Before the GA, Q-learning's best {_standing(learned.by_q_learning)}."
         )
     )
     for file in files:
