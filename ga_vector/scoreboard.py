@@ -9,23 +9,24 @@ import numpy as np
 from ga_vector.evaluators.base import Failure
 from ga_vector.facts import Floats, Genes, Hints
 from ga_vector.gate.brake import Halt
-from ga_vector.gate.till import Till
 from ga_vector.gate.watcher import Watcher
 from ga_vector.progress import Observer, Outcome, Progress, Scored, Wait
 from ga_vector.search.genetic import Search
 from ga_vector.settings.run import Settings
 from ga_vector.stop import Stop
 from ga_vector.store.folders import writing_in
+from ga_vector.store.journal import Journal
 from ga_vector.store.records import Generation
 
 FAILURES_QUOTED = 3
 
 
 class Scoreboard(Watcher):
-    till: Till
-
-    def __init__(self, settings: Settings, observer: Observer, is_paid: bool) -> None:
+    def __init__(
+        self, settings: Settings, journal: Journal, observer: Observer, is_paid: bool
+    ) -> None:
         self._settings = settings
+        self._journal = journal
         self._observer = observer
         self._is_paid = is_paid
         self._search: Search | None = None
@@ -35,7 +36,9 @@ class Scoreboard(Watcher):
         self._best: Scored | None = None
         self._least_cost = inf
         self._trend = array("d")
-        self._failures: list[Failure] = []
+        self._quota_left: int | None = None
+        self._failures = 0
+        self._last_failure: Failure | None = None
         self._history_rows = 0
         self._disagreeing: int | None = None
 
@@ -76,11 +79,14 @@ class Scoreboard(Watcher):
             self._crown(archive.candidates[best], archive.errors[best], archive.costs[best])
 
     def failed(self, failure: Failure) -> None:
-        if len(self._failures) < FAILURES_QUOTED:
-            last = len(self._failures) == FAILURES_QUOTED - 1
+        self._failures, self._last_failure = self._failures + 1, failure
+        if self._failures <= FAILURES_QUOTED:
+            last = self._failures == FAILURES_QUOTED
             self.notice(f"No answer: {failure}" + last * " (further failures are only counted)")
-        self._failures[FAILURES_QUOTED:] = [failure]
         self._show()
+
+    def quota(self, left: int | None) -> None:
+        self._quota_left = left
 
     def idle(self, wait: Wait | None) -> None:
         if wait != self._wait:
@@ -92,9 +98,9 @@ class Scoreboard(Watcher):
 
     def close(self, halt: Halt) -> Outcome:
         """Record why the run stopped, and write out its best."""
-        journal, archive = self.till.journal, self._search and self._search.archive
+        journal, archive = self._journal, self._search and self._search.archive
         if self._best is None and self._failures and halt.stop in (Stop.BUDGET, Stop.EXHAUSTED):
-            halt = Halt(Stop.FAILING, f"{halt} Nothing was answered: {self._failures[-1]}")
+            halt = Halt(Stop.FAILING, f"{halt} Nothing was answered: {self._last_failure}")
         standing = journal.standing
         standing.stop = halt.stop
         journal.commit()
@@ -115,19 +121,19 @@ class Scoreboard(Watcher):
             failed=standing.failed,
             reused=standing.reused,
             budget=standing.budget,
-            quota_left=self.till.quota_left,
+            quota_left=self._quota_left,
             frees_at=halt.until,
             files=self._write_files(journal.folder),
         )
 
     def _scored(self, candidate: Genes, errors: Floats, cost: float) -> Scored:
-        named = dict(zip(self.till.journal.names, errors.tolist(), strict=True))
+        named = dict(zip(self._journal.names, errors.tolist(), strict=True))
         maximise = self._settings.objective.goal == "maximise"
         return Scored(candidate.copy(), named, float(-cost if maximise else cost))
 
     def _crown(self, candidate: Genes, errors: Floats, cost: float) -> None:
         self._best, self._least_cost = self._scored(candidate, errors, cost), cost
-        standing = self.till.journal.standing
+        standing = self._journal.standing
         standing.errors, standing.fitness = dict(self._best.errors), self._best.fitness
 
     def _start(self) -> Scored | None:
@@ -155,7 +161,7 @@ class Scoreboard(Watcher):
             )
 
     def _show(self) -> None:
-        journal = self.till.journal
+        journal = self._journal
         self._observer.update(
             Progress(
                 folder=journal.folder,
@@ -165,7 +171,7 @@ class Scoreboard(Watcher):
                 generation=self._generation,
                 queries=journal.standing.queries,
                 budget=journal.standing.budget,
-                quota_left=self.till.quota_left,
+                quota_left=self._quota_left,
                 best=self._best,
                 trend=self._trend,
                 wait=self._wait,

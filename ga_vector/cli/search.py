@@ -90,10 +90,14 @@ def search(
     # A user's function may print, and that must not end up in the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         with loaded.blame(), RunView(Console(stderr=True)) as view:
-            settings = loaded.settings.loaded()
             folder = resume or new_folder(runs or Path("runs"), name)
             outcome = run(
-                settings, folder, resume=bool(resume), history=history, observer=view, wait=wait
+                loaded.settings,
+                folder,
+                resume=bool(resume),
+                history=history,
+                observer=view,
+                wait=wait,
             )
         print_summary(Console(), outcome, command("--resume", folder))
     if as_json:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from ipaddress import ip_address
+from ssl import SSLCertVerificationError
 from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
 
@@ -16,8 +17,10 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
 from ga_vector.pool import MAX_THREADS, DaemonThreads
+from ga_vector.tariff import DAY
 
 MAX_REPLY_BYTES = 4_000_000
+MAX_RETRY_AFTER = 30 * DAY
 EXCERPT_LENGTH = 80
 # A connection that has idled may be dead, and a request lost on one cannot be proved unsent.
 KEEP_ALIVE_SECONDS = 1.0
@@ -66,7 +69,7 @@ class Transport:
         with requests.Session() as session:
             environment = session.merge_environment_settings(url, {}, None, None, None)
         self._proxies = {} if _is_loopback(url) else environment["proxies"]
-        self._verify = environment["verify"]
+        self._verify = environment["verify"] or True
         # Unlike a session, an adapter is safe to share between threads and follows no redirect.
         self._adapter = HTTPAdapter(pool_maxsize=MAX_THREADS)
         self._last_used = time.time()
@@ -113,7 +116,7 @@ class Transport:
             chain.append(cause)
         reason = _excerpt(str(chain[-1]) or type(chain[-1]).__name__, self._secrets)
         # A refused connection and a failed name look-up are subclasses of the time-out.
-        if any(isinstance(link, ConnectTimeoutError) for link in chain):
+        if any(isinstance(link, ConnectTimeoutError | SSLCertVerificationError) for link in chain):
             return Unsent(f"cannot connect: {reason}")
         return Unusable(f"the connection failed: {reason}")
 
@@ -130,7 +133,7 @@ def _seconds(retry_after: str) -> float | None:
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(retry_after)
         seconds = mktime_tz(date) - time.time() if date else float(retry_after)
-        return seconds if seconds >= 0 else None
+        return min(seconds, MAX_RETRY_AFTER) if seconds >= 0 else None
     return None
 
 

@@ -118,8 +118,8 @@ class Sweep:
                 failures.append(result)
         if answers:
             self._keep(ticket, list(answers), np.array(list(answers.values())))
-        if not sender.is_paid:  # a paid answer is in the ledger, and shares the next commit
-            sender.journal.commit(sender.till.commit_seconds)
+        # A paid answer is already safe in the ledger, and a cheap one is as cheap to get again.
+        sender.journal.commit_if_due()
         return failures
 
     def _keep(self, ticket: Ticket, rows: list[int], errors: Floats) -> None:

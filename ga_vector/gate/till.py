@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
 from ga_vector.facts import Floats, Genes
 from ga_vector.gate.brake import Halt
+from ga_vector.gate.watcher import Watcher
 from ga_vector.progress import Wait
 from ga_vector.stop import Stop
 from ga_vector.store.journal import Journal
@@ -14,8 +15,6 @@ from ga_vector.store.ledger import Answer, Ledger
 from ga_vector.store.records import Fate, Generation, Purpose, State
 from ga_vector.tariff import Tariff
 
-# Unpaid answers may wait this long for a commit, so that cheap ones share it.
-UNPAID_COMMIT_SECONDS = 0.05
 TWIN_POLL_SECONDS = 0.01
 # Requests leave a little further apart than the limit asks, since they may arrive closer.
 PACE_MARGIN = 1.1
@@ -41,9 +40,6 @@ class Ticket:
 class Till:
     """For unpaid queries. One that a crash loses is simply made again, and counts once."""
 
-    quota_left: int | None = None
-    commit_seconds = UNPAID_COMMIT_SECONDS
-
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self._standing = journal.standing
@@ -61,7 +57,7 @@ class Till:
         return Halt(Stop.BUDGET, f"The budget of {self._standing.budget:,} is spent.")
 
     def recover(self, generation: Generation | None) -> None:
-        """Settle the requests that were in flight when the run last ended."""
+        """No unpaid request is recorded before its end."""
 
     def recall(self, candidate: Genes) -> Answer | None:
         return None
@@ -109,21 +105,20 @@ class PaidTill(Till):
     hide a request from the quota nor lose an answer.
     """
 
-    commit_seconds = 0
-
-    def __init__(self, journal: Journal, ledger: Ledger, tariff: Tariff) -> None:
+    def __init__(self, journal: Journal, ledger: Ledger, tariff: Tariff, watcher: Watcher) -> None:
         super().__init__(journal)
         self._ledger = ledger
         self._tariff = tariff
+        self._watcher = watcher
         self._run: str = journal.fact("id")
         self._has_answers = False
         with ledger.transaction():
-            self.quota_left = ledger.allowance().left
+            watcher.quota(ledger.allowance().left)
 
     def recover(self, generation: Generation | None) -> None:
         for request, purpose, evaluation in self.journal.open_requests():
             fate = Fate.LOST
-            if generation and evaluation is not None:
+            if generation and evaluation is not None and evaluation >= generation.first:
                 row = evaluation - generation.first
                 known = self.recall(generation.brood.candidates[row])
                 if known and known.run == self._run:
@@ -172,7 +167,7 @@ class PaidTill(Till):
         with self._ledger.transaction():
             if fate is Fate.UNSENT:
                 self._ledger.refund(ticket.ledger_request)
-                self.quota_left = self._ledger.allowance().left
+                self._watcher.quota(self._ledger.allowance().left)
             else:
                 self._ledger.release(ticket.ledger_request)
             # A server that has answered nothing may be rejecting everything, by some mistake.
@@ -190,7 +185,7 @@ class PaidTill(Till):
                 return Wait("keeping to the limit on requests a second", due)
         if daily := self._tariff.quota.daily:
             allowance = ledger.allowance()
-            self.quota_left = max(0, daily - allowance.used - 1)
+            self._watcher.quota(max(0, daily - allowance.used - 1))
             if allowance.frees_at is not None:
                 reason = f"The daily quota of {daily:,} is spent."
                 return Halt(Stop.QUOTA, reason, allowance.frees_at)

@@ -14,6 +14,9 @@ class Watcher:
     def failed(self, failure: Failure) -> None:
         """A request brought no answer."""
 
+    def quota(self, left: int | None) -> None:
+        """So many requests are left of the daily quota."""
+
     def idle(self, wait: Wait | None) -> None:
         """Called many times a second while nothing happens."""
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from ga_vector.errors import InputError
 from ga_vector.facts import Floats, Genes, Hints
@@ -16,6 +16,9 @@ from ga_vector.spaces.vector.box import Box
 
 
 class SpaceSettings(Section):
+    adjustable: ClassVar[frozenset[str]] = frozenset()
+    """The keys that only steer the search. A resume may change no other."""
+
     def loaded(self) -> Self:
         """A copy with its files' content in place of their names, so that a run stands alone."""
         return self

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from ga_vector.errors import InputError
 
 BUSY_SECONDS = 120
-Row = Sequence[Any]
+Row = tuple[Any, ...]
 
 
 class StoreError(InputError):
@@ -32,7 +32,7 @@ class Database:
     def __init__(self, path: Path, form: Format, *, writing: bool, create: bool = False) -> None:
         self.path = path
         self._form = form
-        self._begin = "BEGIN IMMEDIATE" if writing else "BEGIN"
+        self._writing = writing
         with self._explained():
             # Even a reader asks to write, so that it can undo a killed writer's half commit.
             self._connection = sqlite3.connect(
@@ -76,20 +76,23 @@ class Database:
             yield
 
     def close(self) -> None:
+        if self._writing:
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
+                self._connection.execute("PRAGMA journal_mode = DELETE")  # tidies its side file
         self._connection.close()
 
     def _joined(self) -> sqlite3.Connection:
         if not self._connection.in_transaction:
-            self._connection.execute(self._begin)
+            self._connection.execute("BEGIN IMMEDIATE" if self._writing else "BEGIN")
         return self._connection
 
     def _prepare(self, create: bool) -> None:
         form, signature = self._form, int.from_bytes(self._form.signature)
         with self.transaction():
             # Not WAL, which fails on network drives and loses answers when the file is copied.
-            self._connection.execute("PRAGMA journal_mode = TRUNCATE")
+            self._connection.execute("PRAGMA journal_mode = PERSIST")
             self._connection.execute("PRAGMA synchronous = FULL")
-            self._connection.execute("PRAGMA fullfsync = ON")  # or macOS leaves it in a cache
             self._connection.execute("PRAGMA cache_spill = OFF")  # which would lock readers out
             promised = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
             size = self.path.stat().st_size

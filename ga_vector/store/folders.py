@@ -12,6 +12,7 @@ from ga_vector.errors import InputError
 
 JOURNAL = "journal.sqlite"
 LEDGER = "ledger.sqlite"
+MOCK_LEDGER = "mock-ledger.sqlite"
 DRAFT = "draft.sqlite"
 LOCK = "lock"
 
@@ -37,7 +38,7 @@ def new_folder(runs: Path, name: str | None = None) -> Path:
 
 def ledger_path(folder: Path, is_mock: bool) -> Path:
     """A run shares the ledger beside it, unless it has a mock of its own."""
-    return (folder if is_mock else folder.resolve().parent) / LEDGER
+    return folder / MOCK_LEDGER if is_mock else folder.resolve().parent / LEDGER
 
 
 @contextmanager
@@ -58,14 +59,17 @@ def hold(folder: Path) -> Iterator[None]:
     finally:
         lock.release()
         if not (folder / JOURNAL).exists():
-            with suppress(OSError):
-                (folder / LOCK).unlink()
-                folder.rmdir()
+            (folder / LOCK).unlink(missing_ok=True)
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def discard(folder: Path) -> None:
-    """Remove the journal of a run that never began, and nothing that we did not write."""
-    for name in DRAFT, JOURNAL:
+    """Remove the journal of a run that never began."""
+    for name in DRAFT, JOURNAL, MOCK_LEDGER:
         for file in folder / name, folder / f"{name}-journal":
             file.unlink(missing_ok=True)
 

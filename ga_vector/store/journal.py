@@ -23,6 +23,7 @@ from ga_vector.store.database import Database, Format, StoreError
 from ga_vector.store.folders import DRAFT, JOURNAL, discard, hold
 from ga_vector.store.records import Fate, Generation, Past, Purpose, Standing, State
 
+COMMIT_SECONDS = 0.05
 FORMAT = Format(
     "journal",
     b"gavJ",
@@ -186,10 +187,12 @@ class Journal:
         rows = self._database.run("SELECT id, purpose, evaluation FROM requests WHERE fate IS NULL")
         return [(request, Purpose(purpose), evaluation) for request, purpose, evaluation in rows]
 
-    def commit(self, unless_within: float = 0) -> None:
-        """Make everything durable, unless the last commit was within so many seconds."""
-        if time.monotonic() - self._committed < unless_within:
-            return
+    def commit_if_due(self) -> None:
+        """Commit, unless the last time was a moment ago: quick answers share one."""
+        if time.monotonic() - self._committed >= COMMIT_SECONDS:
+            self.commit()
+
+    def commit(self) -> None:
         if self.standing != self._saved:
             self.note("standing", vars(self.standing))
             self._saved = replace(self.standing)

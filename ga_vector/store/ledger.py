@@ -82,7 +82,7 @@ class Ledger:
         with self.transaction():
             if not (salt := database.value("SELECT bytes FROM salt")):
                 database.run("INSERT INTO salt VALUES (?)", salt := os.urandom(16))
-            for other in holder.parent.iterdir():
+            for other in holder.parent.glob(f".{database.path.name}-*"):
                 if other != holder and not is_held(other):
                     other.unlink(missing_ok=True)
         # Slow and salted, so that a short key cannot be guessed from a shared ledger.
@@ -101,7 +101,7 @@ class Ledger:
     @contextmanager
     def open(cls, path: Path, tariff: Tariff) -> Iterator["Ledger"]:
         """While it is open, a lock file tells other processes that its claims are alive."""
-        holder = path.with_name(f"{path.name}-locks") / uuid4().hex
+        holder = path.with_name(f".{path.name}-{uuid4().hex}")
         lock = FileLock(holder, thread_local=False)
         with closing(Database(path, FORMAT, writing=True, create=True)) as database:
             with database.transaction(), writing_in(path.parent):
@@ -121,12 +121,11 @@ class Ledger:
         return self._database.value(select, self._account) or 0.0
 
     def is_claimed(self, candidate: Genes) -> bool:
-        """Whether a living process is asking for this candidate now."""
+        """Whether another living process is asking for this candidate now."""
         rows = self._database.run(
             "SELECT holder, time FROM requests "
-            "WHERE account = ? AND fingerprint = ? AND holder IS NOT NULL",
-            self._account,
-            _fingerprint(candidate),
+            "WHERE account = ? AND fingerprint = ? AND holder IS NOT NULL AND holder != ?",
+            *(self._account, _fingerprint(candidate), self._holder.name),
         )
         recent = time.time() - CLAIM_SECONDS
         return any(at > recent and is_held(self._holder.with_name(name)) for name, at in rows)
@@ -164,7 +163,7 @@ class Ledger:
     def changes(self) -> dict[str, float]:
         """For each run that checked an old answer, the relative change it saw."""
         select = "SELECT run, change FROM checks WHERE account = ? AND question = ?"
-        return {run: change for run, change in self._database.run(select, *self._scope)}
+        return dict(self._database.run(select, *self._scope))
 
     def record_check(self, run: str, change: float) -> None:
         self._database.run("INSERT INTO checks VALUES (?, ?, ?, ?)", *self._scope, run, change)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ga_vector.errors import InputError
 from ga_vector.stop import Stop
-from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, is_held, ledger_path
+from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, ledger_path
 from ga_vector.store.journal import Journal
 from ga_vector.store.ledger import allowances
 from ga_vector.store.records import Standing
@@ -79,7 +79,7 @@ def one_run(folder: Path, resume_command: str) -> Iterator[str]:
 def _mock_quota(glance: Glance) -> str:
     if not glance.is_mock:
         return ""
-    left = next((each.left for each in allowances(glance.folder / LEDGER)), None)
+    left = next((each.left for each in allowances(glance.folder / MOCK_LEDGER)), None)
     return "mock" if left is None else f"mock, quota left {left:,}"
 
 

@@ -1,0 +1,91 @@
+"""The parts of a run, opened and joined: its journal, its evaluator and the gate between them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ga_vector.errors import InputError
+from ga_vector.evaluators.base import Evaluator
+from ga_vector.gate.brake import Brake
+from ga_vector.gate.gate import Gate
+from ga_vector.progress import Observer
+from ga_vector.scoreboard import Scoreboard
+from ga_vector.settings.loading import load
+from ga_vector.settings.run import Settings
+from ga_vector.store.folders import ledger_path, remove_if_empty
+from ga_vector.store.journal import Journal
+from ga_vector.workers import open_pool
+
+
+@dataclass(frozen=True)
+class Rig:
+    settings: Settings
+    earlier: Settings
+    """The settings that the run had until now."""
+    journal: Journal
+    evaluator: Evaluator
+    gate: Gate
+    brake: Brake
+    board: Scoreboard
+
+
+@contextmanager
+def open_rig(
+    settings: Settings,
+    folder: Path,
+    resume: bool,
+    history: Path | None,
+    evaluator: Evaluator | None,
+    observer: Observer,
+    wait: bool,
+) -> Iterator[Rig]:
+    brake = Brake(settings.seconds)
+    with ExitStack() as stack:
+        enter, is_mock = stack.enter_context, settings.evaluator.is_mock
+        if resume:
+            settings, journal = settings.loaded(), enter(Journal.resume(folder))
+            earlier = load(Settings, stored=journal.fact("settings")).settings
+            _check_changes(earlier, settings)
+        else:
+            stack.callback(remove_if_empty, folder)
+            settings = earlier = settings.loaded()
+            stored, names = settings.model_dump(mode="json"), settings.evaluator.names
+            log = history and str(history.absolute())
+            journal = enter(Journal.create(folder, stored, names, mock=is_mock, history=log))
+        settings.objective.build(journal.names)  # so that a mistake in it costs no query
+        journal.standing.budget, journal.standing.stop = settings.budget, None
+
+        evaluator = evaluator or enter(settings.evaluator.open(settings.space))
+        is_paid = evaluator.tariff is not None
+        pool = enter(open_pool(settings.workers, is_paid))
+        board = Scoreboard(settings, journal, observer, is_paid)
+        ledger = ledger_path(folder, is_mock)
+        gate = Gate.open(
+            journal, evaluator, ledger, pool=pool, brake=brake, watcher=board, wait=wait
+        )
+        rig = Rig(settings, earlier, journal, evaluator, enter(gate), brake, board)
+        with brake.catching_signals():
+            yield rig
+
+
+def _check_changes(earlier: Settings, settings: Settings) -> None:
+    """Refuse a resume under which the recorded answers would mean something else."""
+    for name in "space", "evaluator":
+        old, new = getattr(earlier, name), getattr(settings, name)
+        adjustable = tuple(f"{key}." for key in old.adjustable)
+        for key in _differences(old.model_dump(mode="json"), new.model_dump(mode="json")):
+            if not f"{key}.".startswith(adjustable):
+                raise InputError(
+                    f"{name}.{key}: cannot change on resume, since the run's answers depend on it. "
+                    "Start a new run, which reuses whatever the same server has answered."
+                )
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    for key in sorted(old, key=lambda key: key != "kind"):
+        if isinstance(old[key], dict) and isinstance(new.get(key), dict):
+            yield from (f"{key}.{inner}" for inner in _differences(old[key], new[key]))
+        elif old[key] != new.get(key):
+            yield key
