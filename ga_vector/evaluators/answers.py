@@ -14,6 +14,8 @@ from ga_vector.evaluators.base import EvaluatorSection
 from ga_vector.facts import Floats
 
 UNNAMED = ("value",)
+# numpy would make real numbers of all these.
+NOT_NUMBERS = (bool, np.bool_, str, bytes, complex, np.complexfloating, type(None))
 
 
 class NamedErrors(EvaluatorSection):
@@ -58,8 +60,10 @@ def errors_in(answer: object, names: Sequence[str]) -> list[float]:
 
 
 def batch_errors_in(answer: object, names: Sequence[str], count: int) -> Floats:
-    """`(count, errors)`, from a row for each candidate or a column for each name."""
+    """`(count, errors)`, from a row for each candidate, or a dict or tuple of columns."""
     errors = _columns(answer, names)
+    if isinstance(answer, tuple):
+        errors = errors.T
     if errors.shape[:1] != (count,) or errors.size != count * len(names):
         raise _unexpected(answer, f"{count} rows, each with {expectation(names)}")
     return errors.reshape(count, len(names))
@@ -84,10 +88,9 @@ def _columns(answer: object, names: Sequence[str]) -> Floats:
 
 
 def _numbers(answer: Any) -> Floats:
-    # numpy alone would also make numbers of None, True and "1".
     items = np.asarray(answer, None if isinstance(answer, np.ndarray) else object)
     kinds = set(map(type, items.flat)) if items.dtype == object else {items.dtype.type}
-    if not any(issubclass(kind, bool | np.bool_ | str | bytes | type(None)) for kind in kinds):
+    if not any(issubclass(kind, NOT_NUMBERS) for kind in kinds):
         with suppress(TypeError, ValueError, OverflowError):
             return items.astype(float)
     raise _unexpected(answer, "a number, several, or a dict of them")

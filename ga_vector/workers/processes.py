@@ -19,10 +19,7 @@ from ga_vector.children import Child, ending
 from ga_vector.evaluators.base import Unusable
 from ga_vector.workers.remote import RemoteExecutor
 
-PROGRAM = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    f"from {__name__} import serve; serve()"
-)
+PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -57,13 +54,11 @@ class ProcessPool(RemoteExecutor):
 class _Worker:
     def __init__(self, environment: dict[str, str]) -> None:
         pipe = subprocess.PIPE
-        # -P: a user's pickle.py in the working folder must not stand in for the standard one.
-        command = [sys.executable, "-P", "-c", PROGRAM]
+        command = [sys.executable, "-c", PROGRAM, *map(str, sys.path)]
         self._child = Child(command, stdin=pipe, stdout=pipe, env=environment)
         self._jobs = cast(IO[bytes], self._child.process.stdin)
         self._results = cast(IO[bytes], self._child.process.stdout)
         self._evaluator: bytes | None = None
-        _send(self._jobs, sys.path)
 
     @property
     def dead(self) -> bool:
