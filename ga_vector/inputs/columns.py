@@ -27,11 +27,11 @@ def find_table(text: str, file: Path) -> Iterator[Row] | None:
         if "{" in line or line.count("[") != line.count("]"):
             break
         for delimiter in ",;\t| ":
-            headings = next(_cells([line.lstrip("# ")], delimiter, file), (0, []))[1]
-            if _is_header(headings):
-                _, first = next(_body(text, skipped, delimiter, file), (0, []))
+            _, cells = next(_cells([line.lstrip("# ")], delimiter), (0, []))
+            if _is_header(headings := _trimmed(cells)):
+                _, first = next(_body(text, skipped, delimiter), (0, []))
                 if _fits(first, headings, delimiter):
-                    return _rows(_body(text, skipped, delimiter, file), headings, file)
+                    return _rows(_body(text, skipped, delimiter), headings, file)
         if not line.startswith("#") and re.search(r"\d\.\d+(?![.\d])|\[\s*[-\d]", line):
             break
     return None
@@ -48,31 +48,39 @@ def _is_header(cells: list[str]) -> bool:
 def _fits(cells: list[str], headings: list[str], delimiter: str) -> bool:
     whole = all(cell.count("[") == cell.count("]") for cell in cells)
     parted = delimiter != " " or not any(re.search(r"[,;\t]", cell) for cell in cells)
-    return whole and parted and len(cells) == len(headings) and any(map(_LIST.fullmatch, cells))
+    as_many = len(_trimmed(cells)) <= len(headings) <= len(cells)
+    return whole and parted and as_many and any(map(_LIST.fullmatch, cells))
 
 
-def _body(text: str, header: int, delimiter: str, file: Path) -> Iterator[tuple[int, list[str]]]:
+def _body(text: str, header: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     lines = islice(io.StringIO(text), header + 1, None)
-    for line, cells in _cells(lines, delimiter, file):
+    for line, cells in _cells(lines, delimiter):
         if re.search(r"\w", "".join(cells)) and not cells[0].startswith("#"):
             yield header + 1 + line, cells
 
 
-def _cells(lines: Iterable[str], delimiter: str, file: Path) -> Iterator[tuple[int, list[str]]]:
+def _cells(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in rows:
-            while row and not row[-1].strip():
-                row.pop()
             yield rows.line_num, [cell.strip() for cell in row]
     except csv.Error:
         return  # a cell of over 128 kB: one long line of JSON, and no table
 
 
+def _trimmed(cells: list[str]) -> list[str]:
+    """Less the empty cells that a trailing delimiter leaves."""
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
 def _rows(body: Iterator[tuple[int, list[str]]], headings: list[str], file: Path) -> Iterator[Row]:
     labels = [" ".join(re.findall(r"\w+", heading)) or "index" for heading in headings]
     singles = [(label, 1) for label in labels]
-    for line, cells in body:
+    for line, row in body:
+        cells = _trimmed(row)
         if cells == headings:
             continue
         if len(cells) > len(labels):

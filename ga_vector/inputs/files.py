@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ga_vector.errors import InputError
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 100_000_000
 
 
 def read_bytes(file: Path, limit: int = MAX_BYTES) -> bytes:

@@ -1,6 +1,7 @@
 """What counts as a number, and the other ways in which people write one."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from ga_vector.errors import InputError
@@ -14,12 +15,12 @@ _REWRITES = [
     for pattern, plain in [
         (r"\r\n?", "\n"),
         ("[−–]", "-"),
-        ("[\u00a0\u202f]", " "),
         (r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1"),
-        (r"null\b|None\b", "nan"),
+        (r"null\b|None\b|N/?A\b|n/a\b|#N/A|#[A-Z/0]{3,5}[!?]", "nan"),
     ]
 ]
-_TWO_COMMAS = re.compile(r",\d[-+\deE]*+,[-\d]")
+_NOT_DECIMAL = re.compile(r",\d[-+\deE]*+(?:,[-\d]|\.\d)")
+_POINT_THEN_COMMA = re.compile(r"\.\d[-+\deE]*+,\d")
 _OTHER_SEPARATOR = re.compile(r"""(?:[;|\t] *|\d(?:,? +|",|,"))"?[-+]?\d""")
 _NOT_THOUSANDS = re.compile(r"\d,(?!\d{3}(?![\deE]))\d|(?<!\d)0,\d|\d{4},\d")
 _NUMBER_A_LINE = re.compile(r'^ *"?[-+]?\d+,\d+(?:[eE][-+]?\d+)?"? *$', re.MULTILINE)
@@ -29,6 +30,7 @@ def plain_notation(text: str, file: Path) -> str:
     """The text with Unix line ends and with numbers as Python reads them."""
     if "\0" in text:
         raise InputError(f"{file}: is not text. Save it as text, CSV, JSON or .npy.")
+    text = unicodedata.normalize("NFKC", text)
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
     return re.sub(r"(?<=\d),(?=\d)", ".", text) if _has_decimal_commas(text, file) else text
@@ -39,16 +41,18 @@ def line_at(text: str, position: int) -> int:
 
 
 def _has_decimal_commas(text: str, file: Path) -> bool:
-    """Commas are decimal where no number has a point, and something else parts the numbers."""
-    if re.search(r"(?<![\d.])\d+\.\d++(?!\.)", text) or _TWO_COMMAS.search(text):
+    """Commas are decimal where each could be, and something else parts the numbers."""
+    if _NOT_DECIMAL.search(text) or _POINT_THEN_COMMA.search(text):
         return False
-    comma = re.search(r"\d+,\d+", text)
+    if re.search(r"(?<![\d.])\d++\.\d++(?!\.)", text) and not re.search(r"[;\t][-\d]", text):
+        return False
+    comma = re.search(r"\b\d++,\d+", text)
     if comma is None:
         return False
     if _OTHER_SEPARATOR.search(text):
         if _NOT_THOUSANDS.search(text):
             return True
-    elif not _NUMBER_A_LINE.search(text) or re.search(r"[\[(]|,-?\d+\.|[^\W\d],\w", text):
+    elif not _NUMBER_A_LINE.search(text) or re.search(r"[\[(]|[^\W\d],\w", text):
         return False
     raise InputError(
         f"{file}: line {line_at(text, comma.start())}: is {comma[0]} one number or two? Write "

@@ -36,7 +36,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_EMPTY_CELL = re.compile(r"(?<=[,;])(?= *[,;])")
+_EMPTY_CELL = re.compile(r"[,;](?= *[,;])")
 
 
 @dataclass(slots=True)
@@ -133,7 +133,7 @@ class _Scanner:
             label = _label(text[words_from : token.start()], record.closer == "}", record.label)
             words_from = token.end()
             if mark is None:
-                cells = _EMPTY_CELL.sub("nan", token[0]).translate(_SEPARATORS).split()
+                cells = _EMPTY_CELL.sub(" nan", token[0]).translate(_SEPARATORS).split()
                 numbers = list(map(float, cells))
                 if continues and not label:  # a list that is wrapped over lines
                     label, length = record.shape.pop()

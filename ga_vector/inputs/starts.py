@@ -16,10 +16,10 @@ from ga_vector.inputs.records import DataFile, Record, Shape
 # Elsewhere such text is passed over as words. Here that would lose a gene.
 _MISTYPED = re.compile(
     rf"""
-    \#[^\n]* | \d+[-./:]\d\d[-./:]\d\d[\w.:+]* | {NUMBER}
+    \#[^\n]* | \d{{1,4}}[-./:]\d\d[-./:]\d\d[\w.:+]* | {NUMBER}
     | (?P<number> (?<![\w.]) -?(?:\d*\.\d|\d+[eE]-|\.\.\.(?=[\s,]*[-\d])) [^\s,;\])]* )
     | [\[,] [ ]* (?P<sign> -[ ]+\d[\d.]* )
-    | (?<=[\[,]) [ ]* (?P<word> \w+ ) (?=[ ]*\]|,[ ]*-?\d[^\[\n]*\]) (?<![\d])
+    | (?<=[\[,]) [ ]* (?P<word> [^\W\d]\w*+ ) (?=[ ]*\]|,[ ]*-?\d[^\[\n]{{0,999}}\])
     """,
     re.VERBOSE,
 )

@@ -10,7 +10,9 @@ from ga_vector.inputs.notation import line_at
 from ga_vector.inputs.records import DataFile, Record
 
 _INDEX = re.compile(r"index|id|unnamed 0", re.IGNORECASE)
-_ENDS_IN_TEXT = re.compile(r'^[-+.\d]\S*\.\d.*[,;\t]"?([^\W\d][\w -]*)"?$', re.MULTILINE)
+_ENDS_IN_TEXT = re.compile(
+    r'^-?[\d.]++(?:[eE][-+]?\d+)?[,;\t].*[,;\t]"?([^\W\d][\w -]*+)"?$', re.MULTILINE
+)
 
 
 def read_table(file: Path) -> Floats:
@@ -28,9 +30,14 @@ def read_table(file: Path) -> Floats:
         row, line = record.numbers[length * indexed :], record.lines[0]
         for label, length in record.shape[indexed:]:
             if shape and length != 1:
-                raise source.mistake(line, f"needs one number in each column, as in {label!r}.")
+                raise source.mistake(
+                    line,
+                    f"has no plain number under {label!r}. Write one with no unit or thousands mark.",
+                )
         if not np.isfinite(row).all():
-            raise source.mistake(line, "has an empty cell or NaN. Fill it in, or remove the row.")
+            raise source.mistake(
+                line, "has an empty cell, NaN or infinity. Fill it in, or remove the row."
+            )
         if rows and len(row) != len(rows[0]):
             raise source.mistake(line, f"has {len(row)} numbers where {len(rows[0])} are expected.")
         rows.append(row)

@@ -47,6 +47,8 @@ def npy(array):
         "0\t−1.5e−12\t2.25",
         "0;-1,5e-12;2,25",
         "0 -1,5e-12 2,25",
+        "0;-1.5e-12;2,25",
+        "[０,\u00a0-1.5e-12, 2.25]",
         '"0","-1,5e-12","2,25"',
         "['0.0', '-1.5e-12', '2.25']",
         "(0., -1.5e-12, 2.25)",
@@ -149,7 +151,7 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
         read_starts(tmp_path / "absent")
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
-    with pytest.raises(InputError, match="limit of 200 MB"):
+    with pytest.raises(InputError, match="limit of 100 MB"):
         read_starts(tmp_path / "huge")
 
 

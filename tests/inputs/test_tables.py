@@ -32,6 +32,8 @@ def test_a_table_however_it_was_saved(read, text):
         ("a,kind,b\n1.5,oak,2\n", "line 2 .* 'kind'"),
         ("1.5,2,oak\n3.5,4,elm", "line 1 .*'oak'"),
         ("a,b,c\n1.5,2,3\n4,,6", "line 3 has an empty cell"),
+        ("a,b,c\n1.5,2,\n4,5,", "line 2 has an empty cell"),
+        ("a,b,c\n1.5,2,3\n#REF!,5,6", "line 3 has an empty cell"),
         ("1.5,2,3\n4,5", "line 2 has 2 numbers where 3"),
     ],
 )
