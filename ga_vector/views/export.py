@@ -13,6 +13,7 @@ from ga_vector.views.traces import Tracer
 from ga_vector.views.words import counted, listed
 
 TABLE = "evaluations.csv"
+TRACES = [f"generations/generations_{place + 1}.txt" for place in range(BEST_KEPT)]
 # Lists what an export wrote, so that the next can remove that and nothing of the user's.
 MANIFEST = ".exported"
 MOST_GENE_COLUMNS = 2000
@@ -27,8 +28,8 @@ def write_export(run: SavedRun, folder: Path) -> list[str]:
     leaders = run.archive.candidates[lineage.leaders]
     tracer = Tracer(lineage)
     traces = {
-        f"generations/generations_{rank}.txt": tracer.trace(number, f"Rank {rank}")
-        for rank, number in enumerate(lineage.leaders.tolist(), 1)
+        TRACES[place]: tracer.trace(number, f"Rank {place + 1}")
+        for place, number in enumerate(lineage.leaders.tolist())
     }
     own_formats = run.settings.space.files(leaders[0])
     output = "[\n" + ",\n".join(map(listed, leaders)) + "\n]\n"
@@ -56,11 +57,11 @@ def write_export(run: SavedRun, folder: Path) -> list[str]:
 
 def _replace_manifest(folder: Path, names: list[str]) -> None:
     manifest = folder / MANIFEST
-    if manifest.exists():
-        for name in set(manifest.read_text("utf-8", "replace").splitlines()) - set(names):
-            stale = folder / name
-            if stale.is_file() and stale.resolve().is_relative_to(folder.resolve()):
-                stale.unlink()
+    earlier = manifest.read_text("utf-8", "replace").splitlines() if manifest.exists() else []
+    for name in {*earlier, *TRACES} - set(names):
+        stale = folder / name
+        if stale.is_file() and stale.resolve().is_relative_to(folder.resolve()):
+            stale.unlink()
     manifest.write_text("\n".join(names) + "\n", encoding="utf-8")
 
 

@@ -66,5 +66,7 @@ class Lineage:
         if self.run.hints is None:
             return starts
         logged = {row.tobytes() for row in self.run.hints.candidates}
-        given = [not each or self.archive.candidates[each].tobytes() not in logged for each in starts]
-        return starts[np.array(given, bool)]
+        given = [
+            not each or self.archive.candidates[each].tobytes() not in logged for each in starts
+        ]
+        return starts.compress(given)

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, SymmetricalLogLocator
 
 from ga_vector.facts import Floats, Indices, Origin
 from ga_vector.views.lineage import Lineage
@@ -71,8 +71,8 @@ class Chart:
 def new_axes(size: tuple[float, float], x_label: str = "", y_label: str = "") -> Axes:
     """Margins are fixed, in inches: measuring the labels would double the time to draw."""
     width, height = size
-    left, bottom, spare = 0.85, 0.5, 0.15
-    place = left / width, bottom / height, 1 - (left + spare) / width, 1 - (bottom + spare) / height
+    left, bottom, right, top = 0.95, 0.5, 0.25, 0.12
+    place = left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height
     return Figure(size).add_axes(place, xlabel=x_label, ylabel=y_label)
 
 
@@ -97,15 +97,18 @@ def fit(axes: Axes, name: str, values: Floats) -> tuple[float, float]:
     axis = axes.xaxis if name == "x" else axes.yaxis
     set_scale = axes.set_xscale if name == "x" else axes.set_yscale
     if not len(sizes) or sizes.max() < LOG_SPAN * np.quantile(sizes, 0 if low > 0 else 0.25):
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(5 if name == "x" else 7, steps=[1, 2, 5, 10]))
     elif low > 0:
         set_scale("log")
-        axis.set_major_locator(LogLocator(subs=(1, 3) if high < 1e3 * low else (1,), numticks=7))
+        ticks_a_decade = (1, 2, 5) if high < 100 * low else (1,)
+        axis.set_major_locator(LogLocator(subs=ticks_a_decade, numticks=7))
     else:
         # Logarithmic on both sides of zero, and straight across it.
         near_zero = 10 ** np.floor(np.log10(np.quantile(sizes, 0.05)))
         set_scale("symlog", linthresh=near_zero, linscale=1 + np.log10(sizes.max() / near_zero) / 8)
-        axis.get_major_locator().set_params(numticks=6)
+        powers = SymmetricalLogLocator(linthresh=near_zero, base=10)
+        powers.set_params(numticks=6)
+        axis.set_major_locator(powers)
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(lambda value, _: number(value, 12))
     scale = axis.get_transform()
@@ -118,7 +121,8 @@ def fit(axes: Axes, name: str, values: Floats) -> tuple[float, float]:
 
 def thinned(numbers: Indices, most: int = MOST_DOTS) -> Indices:
     """Evenly spaced, with both ends, so that a long run's page stays light."""
-    return numbers[np.linspace(0, len(numbers) - 1, min(most, len(numbers))).round().astype(int)]
+    places = np.linspace(0, len(numbers) - 1, min(most, len(numbers)))
+    return numbers.take(places.round().astype(int))
 
 
 def dots_by_origin(

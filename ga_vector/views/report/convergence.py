@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ga_vector.facts import Floats
+from ga_vector.store.records import State
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.report.canvas import Chart
@@ -35,7 +36,7 @@ def progress(lineage: Lineage) -> Chart:
     edge = low if lineage.archive.objective.maximise else high
     for label, numbers, marker, mark, colour in (
         ("off the chart", answered[~inside], "o", "ring", canvas.FAINT),
-        ("no answer", np.flatnonzero(~lineage.answered), "|", "tick", canvas.ROSE),
+        ("failed", np.flatnonzero(lineage.run.states == State.FAILED), "|", "tick", canvas.ROSE),
     ):
         if len(numbers := canvas.thinned(numbers, MOST_ON_EDGE)):
             places = queries[numbers], np.full(len(numbers), edge)
@@ -57,9 +58,9 @@ def approach(lineage: Lineage) -> Chart | None:
     return canvas.chart(axes, "Distance from the final best")
 
 
-def milestones(lineage: Lineage) -> list[tuple[str, int, str]]:
+def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     """For some shares of the whole gain: the queries that it took, and the fitness then."""
-    records = lineage.records
+    records, queries = lineage.records, lineage.run.queries_at
     costs = lineage.archive.costs[records] / 2  # halved, so that differences cannot overflow
     first = costs[0] if lineage.start is None else lineage.archive.costs[lineage.start] / 2
     if first == costs[-1]:
@@ -68,7 +69,7 @@ def milestones(lineage: Lineage) -> list[tuple[str, int, str]]:
     reached = {records[np.argmax(gained >= share)]: share for share in GAIN_SHARES}
     reached[records[-1]] = 1
     return [
-        (f"{100 * share:g}%", lineage.run.queries_at[record], number(lineage.fitness[record], 8))
+        (f"{100 * share:g}%", f"{queries[record]:,}", number(lineage.fitness[record], 8))
         for record, share in reached.items()
     ]
 

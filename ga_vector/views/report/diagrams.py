@@ -97,7 +97,8 @@ def _child(lineage: Lineage, number: int) -> Child:
     cells = np.array_split(np.arange(len(candidate)), min(len(candidate), MOST_CELLS))
     strip = [Counter(sources[cell].tolist()).most_common(1)[0][0] for cell in cells]
     final = [
-        "changed" if changed[cell].any() else kept for cell, kept in zip(cells, strip, strict=True)
+        "changed" if changed[cell].all() else "touched" if changed[cell].any() else kept
+        for cell, kept in zip(cells, strip, strict=True)
     ]
     return Child(number, parents, None if crossed is None else strip, final, _fate(lineage, number))
 

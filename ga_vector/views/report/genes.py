@@ -57,7 +57,7 @@ def _sizes_chart(series: Mapping[str, Floats]) -> canvas.Chart | None:
         ("start", "ring", canvas.MUTED, "o", 1.3, 0.2),
         ("best", "dot", canvas.BLUE, "o", 1, 0),
     ):
-        if name in sizes:
+        if name in series and series[name].any():
             face = colour if mark == "dot" else "none"
             axes.plot(sizes[name], marker, color=colour, mfc=face, ms=width * size, mew=edge * size)
             legend[name] = (mark, colour)
