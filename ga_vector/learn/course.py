@@ -86,9 +86,8 @@ class Course:
             if stopping.any():
                 stopped, running = np.flatnonzero(stopping), np.flatnonzero(~stopping)
                 taken[runs[stopped]] = step * self.ordered[positions[stopped]]
-                runs, tables, positions, actions = (
-                    part.take(running) for part in (runs, tables, positions, actions)
-                )
+                runs, tables = runs[running], tables[running]
+                positions, actions = positions[running], actions[running]
             if not len(runs):
                 break
             positions = self.moves.take(positions * ACTIONS + actions)

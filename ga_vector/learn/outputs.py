@@ -1,24 +1,20 @@
-"""What a learned policy is shown as: a table, a state machine, a trace, and their files."""
+"""What a learned policy is written as: a table, a state machine and a procedure."""
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
-from reprlib import repr as brief
-
-import numpy as np
 
 from ga_vector.errors import InputError
 from ga_vector.facts import Mask
-from ga_vector.learn.machine import FEATURES, Action, Policy, follow
+from ga_vector.learn.machine import FEATURES, Action, Policy
 from ga_vector.learn.order import Order
 from ga_vector.learn.procedure import HEADER, procedure, try_alone
 from ga_vector.learn.rules import last_label, merge
 
 PROCEDURE = "procedure.py"
 COLUMNS = ("item i against item j", "i against j", "i", "j", "last action", "action")
-TRACED_ITEMS = 5
 
 
 def files(policy: Policy, met: Mask, order: Order) -> dict[str, str]:
@@ -32,7 +28,9 @@ def files(policy: Policy, met: Mask, order: Order) -> dict[str, str]:
 
 
 def check_folder(folder: Path) -> None:
-    """Refuse, before any training, to replace a module that the user wrote."""
+    """Refuse, before any training, to replace a file that the user wrote."""
+    if folder.is_file():
+        raise InputError(f"--out: {folder} is a file. Name a folder.")
     file = folder / PROCEDURE
     if file.is_file() and not file.read_bytes().startswith(HEADER.encode()):
         raise InputError(f"--out: {file} was not written by learn. Choose another folder.")
@@ -76,14 +74,3 @@ def state_machine(policy: Policy, met: Mask) -> str:
             label = r" \n or ".join(texts)
             lines.append(f'    "{last_label(last)}" -> "{action.label}" [label=" {label} "]')
     return "\n".join([*lines, "}", ""])
-
-
-def trace(policy: Policy, order: Order) -> Iterator[tuple[list[str], int, int, Action]]:
-    """Each step on the user's first items: the items, the pointers, and the action then taken."""
-    items = [brief(item) for item in order.items[:TRACED_ITEMS]]
-    _, ranks = np.unique(order.ranks[:TRACED_ITEMS], return_inverse=True)
-    for machines, (state,) in follow(policy, ranks[None].astype(np.int8)):
-        i, j, action = machines.i.item(), machines.j.item(), Action(policy[state])
-        yield items.copy(), i, j, action
-        if action == Action.SWAP and max(i, j) < len(items):
-            items[i], items[j] = items[j], items[i]

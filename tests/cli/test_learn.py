@@ -56,13 +56,6 @@ def test_the_manuals_own_order_is_learned(learn, tmp_path):
     assert arranger(tmp_path)(["10.0", "9.12", "9.2"]) == ["9.2", "9.12", "10.0"]
 
 
-def test_items_are_shown_as_text(learn):
-    items = r'items=["[red]a", "\e[2Jbbbbb"]'
-    settings = ("score=builtins:len", items, "training.attempts=1", "training.patience=3")
-    result = learn("evens-first", *(word for text in settings for word in ("--set", text)))
-    assert r"'[red]a' '\x1b[2Jbbbbb'" in result.stdout
-
-
 def test_a_failure_writes_nothing(learn, tmp_path):
     result = learn("sorting", *QUICK, "--set", "training.rounds=1")
     assert result.returncode == 1

@@ -9,6 +9,7 @@ from textwrap import dedent
 
 import numpy as np
 import pytest
+from rich.console import Console
 
 from benchmarks.learn import TRAINING, read_table, steps
 from ga_vector.errors import InputError
@@ -18,6 +19,7 @@ from ga_vector.learn.machine import FEATURES, START, STATES, Action
 from ga_vector.learn.order import load_order
 from ga_vector.learn.rules import last_label, merge
 from ga_vector.learn.settings import LearnSettings
+from ga_vector.learn.view import print_trace
 from tests.support.policies import END, FAST, SLOW
 
 
@@ -92,11 +94,18 @@ def test_graphviz_draws_the_state_machine(met):
     assert drawn.stdout.count('class="edge"') == source.count("->")
 
 
-def test_the_trace_ends_in_order(order_of):
-    order = order_of("rank = len", items=["ccc", "a", "bb"])
-    first, *_, final = outputs.trace(FAST, order)
-    assert first == (["'ccc'", "'a'", "'bb'"], 0, 0, Action.ADVANCE_J)
-    assert final == (["'a'", "'bb'", "'ccc'"], 2, 3, Action.STOP)
+@pytest.mark.parametrize(
+    ("items", "last_step"),
+    [
+        (["[red]a", "\x1b[2J"], r"5 '\x1b[2J' '[red]a' 1 2 stop"),
+        (["c" * 90, "a"], "5 B A 1 2 stop"),
+    ],
+)
+def test_the_trace_fits_and_shows_items_as_text(order_of, items, last_step):
+    console = Console(width=80)
+    with console.capture() as capture:
+        print_trace(console, FAST, order_of("rank = len", items))
+    assert capture.get().split()[-6:] == last_step.split()
 
 
 def test_the_procedure_carries_what_the_function_needs_and_no_more(order_of, met, tmp_path):
