@@ -115,9 +115,11 @@ def _panel(frame: Frame, elapsed: float) -> RenderableType:
         rows.add_row(Text(printable(label)), Text(printable(figure)))
     if trend := sparkline(frame.trend, BAR_WIDTH):
         rows.add_row("trend", Text(trend, "cyan"))
-    if frame.activity:
-        rows.add_row("now", Text(printable(frame.activity)))
-    return Group(title, rows)
+    if not frame.activity:
+        return Group(title, rows)
+    rows.add_row("now", Text(printable(frame.activity)))
+    # The cursor rests on an empty line, where an echoed ^C cannot wrap and upset the redrawing.
+    return Group(title, rows, Text())
 
 
 def _line(frame: Frame, elapsed: float) -> Text:

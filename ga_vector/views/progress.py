@@ -7,7 +7,7 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
-from ga_vector.progress import Observer, Progress, Wait
+from ga_vector.progress import Observer, Progress
 from ga_vector.views.live import Frame, LiveView
 from ga_vector.views.words import MOCK, duration, moment, number, printable
 
@@ -42,7 +42,7 @@ class RunView(Observer):
         doing = f"generation {progress.generation:,}: {progress.activity}"
         frame = Frame(
             title=str(progress.folder),
-            activity=_countdown(progress.wait) if progress.wait else doing,
+            activity=f"waiting: {progress.wait.reason}" if progress.wait else doing,
             done=progress.queries,
             total=progress.budget,
             unit="queries" if progress.is_paid else "evaluations",
@@ -62,8 +62,6 @@ def _figures(progress: Progress) -> dict[str, str]:
         if list(best.errors.values()) != [best.fitness]:
             errors = ", ".join(f"{name} {number(error)}" for name, error in best.errors.items())
             figures["best"] += f" ({errors})"
+    if wait := progress.wait:
+        figures["going on"] = f"in {duration(wait.until - time())}, at {moment(wait.until)}"
     return figures
-
-
-def _countdown(wait: Wait) -> str:
-    return f"going on in {duration(wait.until - time())}, at {moment(wait.until)}: {wait.reason}"

@@ -98,7 +98,9 @@ def test_a_long_wait_is_logged_at_once_with_its_countdown():
     with RunView(screen) as view:
         view.update(PROGRESS)
         view.update(replace(PROGRESS, wait=Wait("the quota is spent", time() + 3 * 3600 + 900)))
-    assert re.search(r"going on in 3:1\d:\d\d, at .*: the quota is spent\n", screen.file.getvalue())
+    assert re.search(
+        r"going on in 3:1\d:\d\d, at .* waiting: the quota is spent\n", screen.file.getvalue()
+    )
 
 
 @pytest.mark.parametrize("terminal", [False, True])
