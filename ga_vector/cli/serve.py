@@ -15,27 +15,36 @@ if TYPE_CHECKING:
     from ga_vector.mock.service import Request
 
 
-def _problem(text: str) -> Any:
-    return Option(help=text, rich_help_panel="The problem")
-
-
 def _fault(text: str, metavar: str = "SHARE") -> Any:
-    return Option(help=text, metavar=metavar, rich_help_panel="Faults (a share is from 0 to 1)")
+    return Option(help=text, metavar=metavar)
 
 
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 3000,
-    key: Annotated[list[str] | None, Option(help="Accept only this key. May be repeated.")] = None,
-    quota: Annotated[int | None, Option(help="Requests for each key in any 24 hours.")] = None,
-    log: Annotated[Path | None, Option(help="Append each request to this file, as JSON.")] = None,
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 3000,
+    key: Annotated[
+        list[str] | None,
+        Option("--key", metavar="KEY", help="Accept only this key. May be repeated."),
+    ] = None,
+    quota: Annotated[
+        int | None, Option(metavar="N", help="Requests for each key in any 24 hours.")
+    ] = None,
+    log: Annotated[
+        Path | None, Option(metavar="FILE", help="Append each request to this file, as JSON.")
+    ] = None,
     assignments: Annotated[
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Any setting, such as surface.seed=3."),
     ] = None,
-    surface: Annotated[str | None, _problem("course (default), regression, polynomial.")] = None,
-    genes: Annotated[int | None, _problem("The weights of a regression.")] = None,
-    degree: Annotated[int | None, _problem("The degree of a polynomial.")] = None,
-    csv: Annotated[Path | None, _problem("Your table: features, then the target.")] = None,
+    surface: Annotated[
+        str | None, Option(metavar="KIND", help="course (default), regression, polynomial.")
+    ] = None,
+    genes: Annotated[int | None, Option(metavar="N", help="The weights of a regression.")] = None,
+    degree: Annotated[int | None, Option(metavar="N", help="The degree of a polynomial.")] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Your table: features, then the target.")
+    ] = None,
     latency: Annotated[float | None, _fault("Wait before every reply.", "SECONDS")] = None,
     throttle: Annotated[float | None, _fault("Answer 429, with a Retry-After.")] = None,
     error: Annotated[float | None, _fault("Answer 500, 502, 503 or 504.")] = None,
@@ -51,7 +60,10 @@ def serve(
     ] = None,
     seed: Annotated[int | None, _fault("Fixes the faults and the noise.", "N")] = None,
 ) -> None:
-    """Run the mock error server on this machine, until Ctrl-C."""
+    """Run the mock error server on this machine, until Ctrl-C.
+
+    A SHARE, from 0 to 1, is the chance that a request meets that fault.
+    """
     from ga_vector.mock.server import MockServer
     from ga_vector.mock.settings import MockSettings
     from ga_vector.settings.loading import load

@@ -19,6 +19,12 @@ _REWRITES = [
         (r"null\b|None\b|N/?A\b|n/a\b|#N/A|#[A-Z/0]{3,5}[!?]", "nan"),
     ]
 ]
+_CELLS = re.compile(r"[;\t][-\d]")
+"""Separators that leave both points and commas free to be part of a number."""
+_GROUPED_CELL = re.compile(  # 1.234,5 or 1,234.5
+    r"(?<![^;\t\n])-?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*"
+    r"(?!(?P=mark))[.,]\d+(?![^;\t\n])"
+)
 _NOT_DECIMAL = re.compile(r",\d[-+\deE]*+(?:,[-\d]|\.\d)")
 _POINT_THEN_COMMA = re.compile(r"\.\d[-+\deE]*+,\d")
 _OTHER_SEPARATOR = re.compile(r"""(?:[;|\t] *|\d(?:,? +|",|,"))"?[-+]?\d""")
@@ -33,6 +39,8 @@ def plain_notation(text: str, file: Path) -> str:
     text = unicodedata.normalize("NFKC", text)
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)
+    if _CELLS.search(text):
+        text = _GROUPED_CELL.sub(lambda cell: cell[0].replace(cell["mark"], ""), text)
     return re.sub(r"(?<=\d),(?=\d)", ".", text) if _has_decimal_commas(text, file) else text
 
 
@@ -44,7 +52,7 @@ def _has_decimal_commas(text: str, file: Path) -> bool:
     """Commas are decimal where each could be, and something else parts the numbers."""
     if _NOT_DECIMAL.search(text) or _POINT_THEN_COMMA.search(text):
         return False
-    if re.search(r"(?<![\d.])\d++\.\d++(?!\.)", text) and not re.search(r"[;\t][-\d]", text):
+    if re.search(r"(?<![\d.])\d++\.\d++(?!\.)", text) and not _CELLS.search(text):
         return False
     comma = re.search(r"\b\d++,\d+", text)
     if comma is None:

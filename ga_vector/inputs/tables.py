@@ -32,7 +32,7 @@ def read_table(file: Path) -> Floats:
             if shape and length != 1:
                 raise source.mistake(
                     line,
-                    f"has no plain number under {label!r}. Write one with no unit or thousands mark.",
+                    f"has no plain number under {label!r}. Remove units and other marks.",
                 )
         if not np.isfinite(row).all():
             raise source.mistake(

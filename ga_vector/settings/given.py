@@ -54,7 +54,10 @@ class Given:
             if field and kinds and new.value is None and field.default is not None:
                 new = replace(new, value={})  # a heading with nothing under it
             if isinstance(new.value, dict):
-                new = _section(children.get(name), new, kinds)
+                old = children.get(name)
+                if old and model is None and isinstance(old.value, str):  # the same, then its keys
+                    old = replace(old, value={"kind": old})
+                new = _section(old, new, kinds)
             children[name] = new
         return replace(self, value=children)
 

@@ -94,6 +94,8 @@ class _Mistake:
         *section, name = self.key
         if name.lower() in SECRETS:
             return "unknown key. A secret never goes in settings: put it in GA_VECTOR_KEY."
+        if ":" in name:
+            return "unknown key. Put a space after the colon."
         for kind, other in sections(self._field(tuple(section))).items():
             if name in other.model_fields:
                 chosen = self.given.nearest(section).kind
@@ -124,5 +126,6 @@ class _Mistake:
 
 def _choices(word: str, known: Iterable[str]) -> str:
     names = list(known)
-    nearest = get_close_matches(word.lower(), names, 1, 0.5)
+    begun = [name for name in names if len(word) > 2 and name.startswith(word.lower())]
+    nearest = get_close_matches(word.lower(), names, 1, 0.7) or begun
     return f"Did you mean {nearest[0]}?" if nearest else f"Use one of: {', '.join(names)}."

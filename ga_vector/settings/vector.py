@@ -20,6 +20,8 @@ from ga_vector.spaces.vector.mutation import Gaussian
 from ga_vector.spaces.vector.space import VectorSpace
 
 MAX_GENES = 10_000
+MANY_STARTS = 100
+"""More starts than this, and than the population, are taken for a log given by mistake."""
 MAX_BOUND = 1e100
 """A step across the widest bounds can be squared and summed without overflow."""
 
@@ -69,10 +71,15 @@ class VectorSettings(SpaceSettings):
         return log.hints()
 
     def space(self, search: SearchSettings) -> VectorSpace:
-        box = self.box()
+        box, starts = self.box(), np.array(self.start, float, ndmin=2)
+        if len(starts) > max(MANY_STARTS, search.population):
+            raise InputError(
+                f"space.start: has {len(starts):,} vectors, and each would cost a query. Keep the "
+                "best few, raise search.population, or give a log of errors to --history."
+            )
         return VectorSpace(
             box,
-            box.clamp(np.array(self.start, float, ndmin=2)),
+            box.clamp(starts),
             search.operator("crossover", Sbx()),
             search.operator("mutation", Gaussian()),
         )
@@ -96,7 +103,9 @@ class VectorSettings(SpaceSettings):
             vectors = np.array(self.start, float, ndmin=2)
             return Starts(vectors, [f"vector {row + 1}" for row in range(len(vectors))])
         if genes is None:
-            raise InputError("space.genes: is missing. A start of zeros needs the number of genes.")
+            raise InputError(
+                "space.genes: is missing. A start of zeros needs it, as in --set space.genes=11."
+            )
         # Where the bounds exclude zero, it would be an odd thing to refuse the default start.
         box = self._box(genes)
         zeros = np.zeros((1, genes))

@@ -19,6 +19,8 @@ def read(tmp_path):
         "1.5,2,1300.5\n4,5,6\n",
         "time,rank,loss\r\n1.5,2,1300.5\r\n\r\n4,5,6",
         "Houses, 2021\n\nsize;age;price\n1,5;2;1300,5\n4;5;6\n;;\nSource: ours",
+        "1,5;2;1.300,5\n4;5;6",
+        "1.5\t2\t1,300.5\n4\t5\t6",
         ',size,age,price\n0,1.5,2,"1,300.5"\n1,4,5,6',
     ],
 )

@@ -62,6 +62,11 @@ def test_a_kind_may_stand_alone_and_a_section_may_be_empty():
     assert settings.search.mutation.kind == "proportional"
 
 
+def test_a_kind_that_stands_alone_in_one_assignment_takes_keys_from_the_next():
+    settings = extended("", "search.selection=tournament", "search.selection.size=3").settings
+    assert settings.search.selection.model_dump() == {"kind": "tournament", "size": 3}
+
+
 def test_paths_are_relative_to_where_they_were_given(tmp_path):
     write("base/problem.yaml", PROBLEM.replace("[1e-12, 2]", "start.txt"))
     file = write("searches/run.yaml", "extends: ../base/problem.yaml\nspace: {genes: 2}")
@@ -93,6 +98,8 @@ def test_stored_settings_come_back_equal_and_take_overrides():
         ("search: {crossover: {kind: SBX}}", "crossover.kind: unknown kind. Did you mean sbx?"),
         ("search: {selection: roulete}", "selection: cannot be 'roulete'. Did you mean roulette?"),
         ("search: {guide: off}", "search.guide: should be 'auto' or 'none', not 'off'."),
+        ("search: {guide:none}", "Put a space after the colon."),
+        ("search: {generations: 5}", "unknown key. Use one of: population, selection,"),
         ("search: 5", "search: should be a section of keys (population,"),
         ("budget: 0", "budget: should be greater than or equal to 1, not 0."),
         ("budget: 2.5", "budget: should be a whole number, not 2.5."),

@@ -30,6 +30,13 @@ def test_a_file_is_no_longer_needed_once_loaded(tmp_path):
     assert repr(loaded(start=tmp_path / "start.txt").start) == "[[0.0, 0.0, 0.0]]"
 
 
+def test_a_whole_log_is_not_paid_for_as_starts():
+    settings = loaded(start=[[gene / 100] for gene in range(101)])
+    with pytest.raises(InputError, match="101 vectors, and each would cost a query"):
+        settings.space(SearchSettings())
+    assert len(settings.space(SearchSettings(population=101)).starts) == 101
+
+
 def test_a_server_start_waits_to_be_fetched_but_its_bounds_are_checked():
     assert loaded(start="server").start == "server"
     with pytest.raises(InputError, match="low above high"):

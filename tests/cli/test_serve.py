@@ -1,0 +1,42 @@
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from ga_vector.mock.faults import REFUSAL
+from tests.support.mock_client import post
+
+SERVE = [sys.executable, Path(__file__).parents[2] / "main.py", "serve", "--port", "0"]
+
+
+@contextmanager
+def serving(*flags):
+    with subprocess.Popen([*SERVE, *flags], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.send_signal(signal.SIGTERM)
+
+
+def test_flags_choose_the_problem_the_key_the_quota_and_the_faults(tmp_path):
+    log = tmp_path / "requests.jsonl"
+    flags = ["--degree", "2", "--key", "hush", "--quota", "3", "--log", log]
+    with serving(*flags, "--reject", "0", "-2", "-1", "--set", "faults.digits=1") as url:
+        assert post(url, key="wrong")[1] == REFUSAL
+        start = json.loads(post(url, [0], "/getoverfit", key="hush")[1])
+        errors = json.loads(post(url, start, key="hush")[1])
+        assert post(url, [-1.5, 0, 0], key="hush")[0] == 422
+        assert post(url, start, key="hush")[1] == REFUSAL
+    assert len(start) == 3
+    assert errors == [float(f"{error:.1g}") for error in errors]
+    outcomes = [json.loads(line)["outcome"] for line in log.read_text().splitlines()]
+    assert outcomes == ["refuse", "answer", "answer", "reject", "refuse"]
+    assert "hush" not in log.read_text()
+
+
+def test_a_mistaken_flag_is_named():
+    done = subprocess.run([*SERVE, "--drop", "10"], capture_output=True, text=True, timeout=60)
+    assert done.returncode == 2
+    assert "--drop: faults.drop: should be less than or equal to 1" in done.stderr
