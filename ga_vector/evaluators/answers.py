@@ -5,6 +5,7 @@ import re
 import reprlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from math import isfinite
 from typing import Annotated, Any
 
 import numpy as np
@@ -40,11 +41,16 @@ def expectation(names: Sequence[str]) -> str:
     return f"{wanted} (see evaluator.errors)"
 
 
-def names_in(answer: object, count: int | None = None) -> tuple[str, ...]:
-    """The names that suit an answer, for one candidate or for a batch of `count`."""
+def is_blank(answer: object) -> bool:
+    """Whether it stands for a failure, and so says nothing about the number of errors."""
+    return answer is None or (isinstance(answer, float | np.floating) and not isfinite(answer))
+
+
+def names_in(answer: object) -> tuple[str, ...]:
+    """The names that suit one candidate's answer."""
     if isinstance(answer, Mapping):
-        return tuple(map(str, answer))
-    width = _numbers(answer).size // (count or 1)
+        return tuple(map(str, answer)) or UNNAMED
+    width = _numbers(answer).size or 1
     numbered = tuple(f"error{number}" for number in range(1, width + 1))
     return {1: UNNAMED, 2: ("train", "validation")}.get(width, numbered)
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from ga_vector.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in
 from ga_vector.evaluators.base import Errors, Evaluator, Rejected
 from ga_vector.facts import Floats, Genes
@@ -13,36 +14,43 @@ from ga_vector.importer import FunctionName, describe, forget_modules, import_fu
 if TYPE_CHECKING:
     from ga_vector.settings.space import SpaceSettings
 
+CALLER = "__main__"
+"""The module that is recorded for a function which the library was handed as an object."""
+
 
 class Function(Evaluator):
     def __init__(
         self, function: Callable[[Genes], object], names: tuple[str, ...], batched: bool = False
     ) -> None:
         self.batched = batched
+        self.names = names
         self._function = function
-        self._names = names
 
     def evaluate(self, candidate: Genes) -> Errors:
         if self.batched:
             return list(self.evaluate_batch(candidate[None])[0])
         answer = self._call(candidate)
         try:
-            return errors_in(answer, self._names)
+            return errors_in(answer, self.names)
         except ValueError as error:
-            raise Rejected(str(error)) from None
+            raise Rejected(f"from the function, {error}") from None
 
     def evaluate_batch(self, candidates: Genes) -> Floats:
         answer = self._call(candidates)
         try:
-            return batch_errors_in(answer, self._names, len(candidates))
+            return batch_errors_in(answer, self.names, len(candidates))
         except ValueError as error:
-            raise Rejected(str(error)) from None
+            raise Rejected(f"from the function, {error}") from None
 
     def _call(self, genes: Genes) -> object:
         try:
             return self._function(users_copy(genes))
         except (Exception, SystemExit) as error:
-            raise Rejected(f"the function raised {describe(error)}") from None
+            raise raised(error) from None
+
+
+def raised(error: BaseException) -> Rejected:
+    return Rejected(f"the function raised {describe(error)}")
 
 
 def users_copy(genes: Genes) -> Genes:
@@ -80,4 +88,9 @@ class FunctionSettings(NamedErrors):
 
     def open(self, space: "SpaceSettings") -> AbstractContextManager[Function]:
         name = Path(self.model_dump()["function"])
+        if name.name.startswith(f"{CALLER}:"):
+            raise InputError(
+                "evaluator.function: was handed over in Python, and only that program has it. "
+                "Go on from there, with optimise(function, name=..., resume=True)."
+            )
         return nullcontext(Function(_Imported(name), self.names, self.batch))

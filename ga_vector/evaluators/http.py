@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, HttpUrl, ValidationError, field_validator
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 class Service(Evaluator):
     def __init__(self, settings: "HttpSettings", transport: "Transport", secret: str) -> None:
-        self.tariff = settings.tariff(settings.url, secret)
+        question = json.dumps([settings.method, settings.parameter, *settings.names])
+        self.tariff = replace(settings.tariff(settings.url, secret), question=question)
         self._settings = settings
         self._transport = transport
         self._headers = {settings.secret_header: secret} if secret else {}

@@ -12,6 +12,7 @@ from distributed import Client, Future, KilledWorker
 
 from ga_vector.errors import InputError
 from ga_vector.evaluators.base import Unusable
+from ga_vector.pool import DaemonThreads
 from ga_vector.workers.remote import RemoteExecutor
 
 CONNECT_SECONDS = 10
@@ -25,10 +26,13 @@ class Cluster(RemoteExecutor):
 
     def __init__(self, address: str) -> None:
         super().__init__()
+        # Dask's own time-out does not cover a port that accepts and then says nothing.
+        connection = DaemonThreads().submit(Client, address, set_as_default=False)
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = connection.result(CONNECT_SECONDS)
         except (OSError, ValueError) as error:
-            raise InputError(f"workers: no Dask scheduler answers at {address}: {error}") from None
+            reason = str(error) or f"nothing came in {CONNECT_SECONDS:g} s"
+            raise InputError(f"workers: no Dask scheduler answers at {address}: {reason}") from None
         try:
             self._client.wait_for_workers(1, FIRST_WORKER_SECONDS)
         except TimeoutError:

@@ -46,7 +46,6 @@ def test_a_batch_is_rows_or_named_columns():
     assert batch_errors_in(rows, TWO, 3).tolist() == rows
     assert batch_errors_in({"validation": [2, 4, 6], "train": [1, 3, 5]}, TWO, 3).tolist() == rows
     assert batch_errors_in(np.arange(3), ONE, 3).tolist() == [[0], [1], [2]]
-    assert names_in(rows, 3) == TWO
     with pytest.raises(ValueError, match="expected 3 rows"):
         batch_errors_in(np.transpose(rows), TWO, 3)
 

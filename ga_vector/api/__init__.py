@@ -1,0 +1,14 @@
+"""The library: one call to optimise, ask and tell, and a saved run as arrays.
+
+Like `cli`, it may import anything else, and only the package's own `__init__` imports it.
+"""
+
+from ga_vector.api.optimise import optimise
+from ga_vector.api.optimiser import Optimiser
+from ga_vector.api.result import Run, open_run
+from ga_vector.errors import InputError
+from ga_vector.gate.brake import Halt
+from ga_vector.progress import Scored
+from ga_vector.stop import Stop
+
+__all__ = ["Halt", "InputError", "Optimiser", "Run", "Scored", "Stop", "open_run", "optimise"]

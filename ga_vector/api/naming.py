@@ -1,0 +1,76 @@
+"""Learning what a function's errors are from its first answer, which the run then gets free."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from ga_vector.api.optimiser import search_for
+from ga_vector.errors import InputError
+from ga_vector.evaluators.answers import errors_in, is_blank, names_in
+from ga_vector.evaluators.base import Errors, Rejected
+from ga_vector.evaluators.function import Function, raised, users_copy
+from ga_vector.facts import Brood, Floats, Genes
+from ga_vector.gate.triage import SUSPECT_FIRST_REJECTIONS
+from ga_vector.settings.run import Settings
+
+Known = dict[bytes, list[float] | Rejected]
+
+
+class Primed(Function):
+    """A function that has been called for the run's first few candidates already."""
+
+    def __init__(
+        self, function: Callable[[Genes], object], settings: Settings, batched: bool
+    ) -> None:
+        names, self._known = _first_answers(function, settings, batched)
+        super().__init__(function, names, batched)
+
+    def evaluate(self, candidate: Genes) -> Errors:
+        known = self._known.get(candidate.tobytes())
+        if isinstance(known, Rejected):
+            raise Rejected(str(known))
+        return known or super().evaluate(candidate)
+
+    def evaluate_batch(self, candidates: Genes) -> Floats:
+        known = [self._known.get(candidate.tobytes()) for candidate in candidates]
+        errors = np.full((len(candidates), len(self.names)), np.nan)
+        for row, answer in enumerate(known):
+            if isinstance(answer, list):
+                errors[row] = answer
+        if new := [row for row, answer in enumerate(known) if answer is None]:
+            errors[new] = super().evaluate_batch(candidates[new])
+        return errors
+
+
+def _first_answers(
+    function: Callable[[Genes], object], settings: Settings, batched: bool
+) -> tuple[tuple[str, ...], Known]:
+    """If the function only ever raises, that is a bug, and its own exception says so best."""
+    known: Known = {}
+    exceptions: list[Exception] = []
+    tries = min(SUSPECT_FIRST_REJECTIONS, settings.budget or SUSPECT_FIRST_REJECTIONS)
+    for candidate in islice(_candidates_while_all_fail(settings), tries):
+        try:
+            answer = function(users_copy(candidate[None] if batched else candidate))
+        except Exception as error:
+            exceptions.append(error)
+            known[candidate.tobytes()] = raised(error)
+            continue
+        if not is_blank(answer):
+            try:
+                names = names_in(answer)
+                return names, known | {candidate.tobytes(): errors_in(answer, names)}
+            except ValueError as error:
+                raise InputError(f"From the function, {error}.") from None
+        known[candidate.tobytes()] = Rejected(f"the function returned {answer}")
+    if exceptions:
+        raise exceptions[0]
+    raise InputError(f"The function returned {answer} for the first {len(known)} candidates.")
+
+
+def _candidates_while_all_fail(settings: Settings) -> Iterator[Genes]:
+    search = search_for(settings, None)
+    while isinstance(brood := search.ask(), Brood):
+        yield from brood.candidates
+        search.tell(brood, np.full((len(brood), 1), np.nan))

@@ -1,0 +1,121 @@
+"""A saved run, as arrays."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ga_vector.api.arguments import StrPath
+from ga_vector.errors import InputError
+from ga_vector.evaluators.function import users_copy
+from ga_vector.facts import Floats, Genes, Indices
+from ga_vector.progress import Scored
+from ga_vector.saved import SavedRun
+from ga_vector.search.archive import Archive
+from ga_vector.settings.loading import load
+from ga_vector.settings.objective import ObjectiveSettings
+from ga_vector.stop import Stop
+from ga_vector.store.records import State
+
+if TYPE_CHECKING:
+    from ga_vector.search.guide.tradeoff import Front
+
+
+def open_run(folder: StrPath) -> "Run":
+    """A run as it stands now, finished or not. Nothing is sent and nothing is changed."""
+    return Run(SavedRun.open(Path(folder)))
+
+
+class Run:
+    """Every array has a row for each evaluation, in the order in which they were proposed."""
+
+    def __init__(self, saved: SavedRun) -> None:
+        self.folder: Path = saved.folder
+        self.names: tuple[str, ...] = saved.names
+        """The names of the errors."""
+        self.stop: Stop | None = saved.stop
+        """None while the run is alive, or if it was killed."""
+        self.queries: int = saved.standing.queries
+        """Charged against the budget, failures included."""
+        self._saved = saved
+        # A budget may end in mid-generation, and what it never reached is no evaluation.
+        self._length = len(np.trim_zeros(saved.states != State.PENDING, "b"))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __repr__(self) -> str:
+        fitness = self._saved.standing.fitness
+        return f"<Run {self.folder}: {self.stop} after {self.queries:,} queries, best {fitness}>"
+
+    @property
+    def best(self) -> Scored:
+        """The best candidate that was really answered, with its errors and its fitness."""
+        return best_of(self._saved.archive)
+
+    @cached_property
+    def candidates(self) -> Genes:
+        """`(evaluations, genes)`."""
+        return users_copy(self._saved.archive.candidates[: len(self)])
+
+    @cached_property
+    def errors(self) -> Floats:
+        """`(evaluations, names)`; NaN where there is no answer."""
+        return self._saved.errors[: len(self)].copy()
+
+    @cached_property
+    def fitness(self) -> Floats:
+        """`(evaluations,)`, by the run's present objective; NaN where there is no answer."""
+        archive = self._saved.archive
+        costs = archive.costs[: len(self)]
+        return np.where(np.isfinite(costs), archive.objective.sign * costs, np.nan)
+
+    @cached_property
+    def generations(self) -> Indices:
+        """`(evaluations,)`, counted from 0."""
+        sizes = [len(brood) for brood in self._saved.broods]
+        return np.repeat(np.arange(len(sizes)), sizes)[: len(self)]
+
+    @cached_property
+    def parents(self) -> Indices:
+        """`(evaluations, 2)`: the parents' rows, or -1."""
+        parents = [brood.parents for brood in self._saved.broods]
+        return np.concatenate([np.empty((0, 2), np.intp), *parents])[: len(self)]
+
+    @cached_property
+    def origins(self) -> list[str]:
+        """Why each was proposed, such as `probe`, `model` or `offspring`."""
+        broods = self._saved.broods
+        return [str(origin) for brood in broods for origin in brood.origins][: len(self)]
+
+    def predict_front(self) -> "Front | None":
+        """The trade-off between two errors, as predicted; None unless the model is trusted."""
+        from ga_vector.search.guide.tradeoff import predict_front
+
+        box = self._saved.settings.space.box()
+        return predict_front(self._saved.archive, box) if box and len(self.names) == 2 else None
+
+    def predict_best(self, **weights: float) -> tuple[Floats, dict[str, float]] | None:
+        """The candidate and errors predicted for other weights; None unless the model is trusted.
+
+        As in the settings, an error that is not named has weight 1.
+        """
+        from ga_vector.search.guide.tradeoff import predict_best
+
+        if unknown := weights.keys() - set(self.names):
+            raise InputError(f"{min(unknown)} is not one of the errors: {', '.join(self.names)}.")
+        chosen = load(ObjectiveSettings, values=weights).settings.build(self.names).weights
+        box = self._saved.settings.space.box()
+        if not box or (predicted := predict_best(self._saved.archive, box, chosen)) is None:
+            return None
+        candidate, errors = predicted
+        return candidate, dict(zip(self.names, errors.tolist(), strict=True))
+
+
+def best_of(archive: Archive) -> Scored:
+    if (best := archive.best) is None:
+        raise LookupError("No candidate has been answered yet, so there is no best.")
+    errors = dict(zip(archive.objective.names, archive.errors[best].tolist(), strict=True))
+    fitness = float(archive.objective.sign * archive.costs[best])
+    return Scored(users_copy(archive.candidates[best]), errors, fitness)
