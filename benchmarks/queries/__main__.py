@@ -1,6 +1,6 @@
 """The benchmark's command line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -46,8 +46,7 @@ def everything(
 @app.command()
 def peers() -> None:
     """Make the peers' runs that are not yet saved."""
-    for line in plan.run_peers():
-        print(line, flush=True)
+    _show(plan.run_peers())
 
 
 @app.command()
@@ -59,8 +58,7 @@ def tune(
     search: Annotated[str, typer.Option(help=" | ".join(ours.OURS))] = ours.DEFAULT,
 ) -> None:
     """Run ours alone on the tuning instances, beside the best of the peers' saved runs."""
-    for line in tuning.compare(search, _families(names), instance or (), budget, each):
-        print(line, flush=True)
+    _show(tuning.compare(search, _families(names), instance or (), budget, each))
 
 
 @app.command("served")
@@ -75,7 +73,7 @@ def count_at_server(
     """Run main.py against the mock through HTTP, and count its queries in the server's log."""
     possible = {case.name: case for case in served.CASES if history or case.mispaired is None}
     cases = [case for name in names or ["*"] for case in _matching(name, possible)]
-    print(tables.markdown(served.rows(cases, seeds, history)))
+    _show(tables.lines(served.rows(cases, seeds, history)))
 
 
 @app.command("pace")
@@ -84,7 +82,12 @@ def time_queries(
     queries: Annotated[int, typer.Option(min=pace.PARTS, help="With --genes.")] = 3000,
 ) -> None:
     """Our CPU time to choose a query, early and late in a long run, with peak memory."""
-    print(tables.markdown(pace.rows([(genes, queries)] if genes else pace.RUNS)))
+    _show(tables.lines(pace.rows([(genes, queries)] if genes else pace.RUNS)))
+
+
+def _show(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, flush=True)
 
 
 def _families(names: Sequence[str]) -> list[Family]:

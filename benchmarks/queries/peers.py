@@ -125,10 +125,10 @@ PEERS = {
     "NLopt BOBYQA": Peer(nlopt_bobyqa, "nlopt", "nlopt"),
     "SLSQP": Peer(slsqp, "scipy.optimize", "scipy"),
     "CMA-ES": Peer(partial(cma_es, surrogate=False), "cma", "cma", random=True),
+    "pymoo GA": Peer(pymoo_ga, "pymoo.optimize", "pymoo", random=True),
     "lq-CMA-ES": Peer(partial(cma_es, surrogate=True), "cma", "cma", random=True),
     "COBYQA": Peer(cobyqa, "cobyqa", "cobyqa"),
     "Py-BOBYQA": Peer(partial(py_bobyqa, full=False), "pybobyqa", "py-bobyqa"),
     "Py-BOBYQA full": Peer(partial(py_bobyqa, full=True), "pybobyqa", "py-bobyqa"),
-    "pymoo GA": Peer(pymoo_ga, "pymoo.optimize", "pymoo", random=True),
     "Optuna TPE": Peer(optuna_tpe, "optuna", "optuna", random=True),
 }

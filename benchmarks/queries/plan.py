@@ -13,7 +13,7 @@ A_DAY = 200
 CPU_SECONDS = 10
 """A peer's limit in one run."""
 
-BOBYQAS = ("Py-BOBYQA", "Py-BOBYQA full")
+BOBYQAS = ("Py-BOBYQA full", "Py-BOBYQA")
 QUICK = tuple(name for name in PEERS if name not in (*BOBYQAS, "Optuna TPE"))
 WEIGHT_TUNING = (Group.NON_QUADRATIC, Group.SURFACE, Group.SHAPES)
 
@@ -33,8 +33,7 @@ STAGES = (
     Stage([Group.BBOB], "reporting", PEERS, BUDGET),
     Stage([Group.SURFACE, Group.SHAPES], "reporting", PEERS, A_DAY),
     Stage([Group.SURFACE, Group.SHAPES], "tuning", QUICK, A_DAY),
-    Stage(WEIGHT_TUNING, "reporting", QUICK, BUDGET),
-    Stage(WEIGHT_TUNING, "reporting", ["Py-BOBYQA"], BUDGET),
+    *(Stage(WEIGHT_TUNING, "reporting", [name], BUDGET) for name in (*QUICK, *BOBYQAS)),
 )
 
 
@@ -49,7 +48,5 @@ def run_peers() -> Iterator[str]:
             for peer in peers_for(problem):
                 if peer.name in stage.peers:
                     seconds += peer.run(problem, instance, stage.budget, CPU_SECONDS).seconds
-        yield (
-            f"{family.name}, {stage.instances}: {len(stage.peers)} peers "
-            f"to {stage.budget} queries, {seconds:.0f} s"
-        )
+        who = ", ".join(stage.peers)
+        yield f"{family.name}, {stage.instances}, {stage.budget} queries, {seconds:.0f} s: {who}"

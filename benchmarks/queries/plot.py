@@ -22,6 +22,7 @@ FIRST_SHOWN = 10
 
 def draw(standings: Sequence[Standing], path: Path) -> None:
     figure = Figure(figsize=(11, 7), layout="constrained")
+    figure.get_layout_engine().set(h_pad=0.12, w_pad=0.12)
     for axes, group in zip(figure.subplots(2, 2).flat, Group, strict=True):
         _panel(axes, within(standings, group))
         axes.set_title(TITLES[group], loc="left", fontweight="bold")
@@ -33,7 +34,7 @@ def draw(standings: Sequence[Standing], path: Path) -> None:
 
 def _panel(axes: Axes, standings: Sequence[Standing]) -> None:
     ours = progress(standings, Entrant(DEFAULT))
-    axes.plot(QUERIES, ours, "k", linewidth=2.6, label=DEFAULT, zorder=3)
+    axes.plot(QUERIES, ours, "k", linewidth=2.4, label=DEFAULT, zorder=3)
     axes.plot(QUERIES, progress(standings, Entrant(UNGUIDED)), "k:", label=UNGUIDED)
     axes.plot(QUERIES, hindsight(standings), "--", color="0.4", label="best peer for\neach family")
     for name in PEERS:

@@ -41,7 +41,8 @@ The excess over the least possible cost: 0.01 is a ratio of 1.01, and 0 is {solv
 
 ## Queries to reach a target
 
-A dash means not within {budget:,}. "Stops" is where our search ends by itself.
+A dash means not within {budget:,} queries, or within a peer's cap.
+"Stops" is where our search ends by itself.
 
 {queries}
 
@@ -76,8 +77,15 @@ def page(standings: Sequence[Standing], plot: str) -> str:
 
 
 def markdown(rows: Iterable[Row]) -> str:
-    head, *body = rows
-    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+    return "\n".join(lines(rows))
+
+
+def lines(rows: Iterable[Row]) -> Iterator[str]:
+    """A table, as its rows arrive. The first is its head."""
+    for number, row in enumerate(rows):
+        yield f"| {' | '.join(row)} |"
+        if number == 0:
+            yield "|" + "---|" * len(row)
 
 
 def count(queries: float) -> str:

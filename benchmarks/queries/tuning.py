@@ -41,5 +41,6 @@ def _line(label: str, ours: Score, peers: Sequence[Score], checkpoints: Sequence
     line += "   " + "".join(f"{np.median(ours.queries_to(t)):5.0f}" for t in (1e-2, 1e-3, 1e-6))
     line += f"{np.median(ours.stops):5.0f}{1000 * ours.seconds_a_query:6.1f}"
     if peers:
-        line += f"  {best_at(peers, checkpoints[-1]).entrant} (of {len(peers)})"
+        best = best_at(peers, checkpoints[-1])
+        line += f"  {best.entrant}{', cut short' if best.capped(checkpoints[-1]) else ''}"
     return line
