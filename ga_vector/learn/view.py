@@ -22,7 +22,7 @@ TRACE_WIDTH = 55
 
 
 def frame(title: str, attempts: int, done: int, activity: str, best: Pupil | None) -> Frame:
-    figures = {"best policy": _standing(best) if best else "none yet"}
+    figures = {"policy": _standing(best) if best else "none yet"}
     return Frame(title, activity, done, attempts, "attempts", figures)
 
 

@@ -74,3 +74,8 @@ def test_a_users_own_procedure_is_not_replaced(learn, tmp_path):
 def test_an_unknown_name_lists_the_examples(learn):
     result = learn("sortng")
     assert (result.returncode, "evens-first, sorting" in result.stderr) == (2, True)
+
+
+def test_the_main_job_does_not_import_it():
+    code = "import sys, ga_vector.cli, ga_vector.run; sys.exit('ga_vector.learn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=MAIN.parent).returncode == 0
