@@ -5,7 +5,7 @@ budget: null
 space:
   kind: tour
   cities: 1000 # scattered at random, unless there is a file
-  groups: 4 # k-means groups, which evolve in parallel and merge in pairs
+  groups: 8 # k-means groups, which evolve in parallel and merge in pairs
   merged_by: 3 # the generation in which one is left
   random_share: 0 # of a seed's cities; the rest go by nearest neighbour
 evaluator: {kind: tour-length}

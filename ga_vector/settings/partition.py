@@ -1,11 +1,12 @@
 """The `space` section for partitions."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from ga_vector.errors import InputError
+from ga_vector.facts import Hints
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
@@ -13,6 +14,12 @@ from ga_vector.spaces.partition.crossover import Matched
 from ga_vector.spaces.partition.labels import canonical
 from ga_vector.spaces.partition.mutation import Regroup
 from ga_vector.spaces.partition.space import PartitionSpace
+
+if TYPE_CHECKING:
+    from ga_vector.search.genetic import Guide
+
+# The guide has a weight for each pair of items. Past this many, it costs more than it saves.
+MOST_GUIDED_ITEMS = 200
 
 
 class PartitionSettings(SpaceSettings):
@@ -38,4 +45,11 @@ class PartitionSettings(SpaceSettings):
             pieces,
             search.operator("crossover", Matched()),
             search.operator("mutation", Regroup()),
+        )
+
+    def guide(self, search: SearchSettings, hints: Hints | None) -> "Guide | None":
+        from ga_vector.search.partition_guide.guide import PartitionGuide  # imports scipy
+
+        return (
+            PartitionGuide(min(self.pieces, self.size)) if self.size <= MOST_GUIDED_ITEMS else None
         )

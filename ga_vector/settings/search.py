@@ -54,7 +54,8 @@ class SearchSettings(Section):
     def operator(self, key: Literal["crossover", "mutation"], default: Operator) -> Operator:
         """The chosen operator, which must be of the same family as the space's default."""
         chosen = getattr(self, key) or default
-        family: list[type[Section]] = type(default).__bases__[0].__subclasses__()
+        base: type[Section] = type(default).__bases__[0]
+        family = base.__subclasses__()
         if type(chosen) not in family:
             kinds = ", ".join(kind.model_fields["kind"].default for kind in family)
             raise InputError(

@@ -25,12 +25,16 @@ if TYPE_CHECKING:
     from ga_vector.spaces.tour.space import TourSpace
 
 GENERATED_SIDE = 1_000_000
-# A search has converged after this many kicks for each city, and as many tours, with no gain.
+# A search has converged after this many kicks for each city with no gain.
 PATIENCE = 100
 
 
 class TourSettings(SpaceSettings):
     """A round trip through cities. A candidate numbers them from 0, in the order of their ids."""
+
+    adjustable = frozenset(
+        {"groups", "merged_by", "random_share", "local_search", "neighbours", "kicks", "threads"}
+    )
 
     kind: Literal["tour"] = "tour"
     file: FilePath | None = None
@@ -51,7 +55,7 @@ class TourSettings(SpaceSettings):
     """Whether Lin–Kernighan chains improve every seed and child."""
     neighbours: Annotated[Count, Field(le=100)] = 8
     """The number of nearby cities that the local search may join to each."""
-    kicks: Annotated[Integer, Field(ge=0, le=100_000)] = 1000
+    kicks: Annotated[Integer, Field(ge=0, le=100_000)] = 1500
     """How often the local search kicks and repairs each child, at most once for each city."""
     threads: Annotated[Count, Field(le=1024)] | None = None
     """Threads that breed groups and children, with the same result. Default: one for each core."""
@@ -84,12 +88,11 @@ class TourSettings(SpaceSettings):
         from ga_vector.spaces.tour.space import TourSpace
 
         ids = self._instance().ids
-        given = [np.searchsorted(ids, self.start)] if isinstance(self.start, list) else []
-        starts = np.array([*map(canonical, given)], np.min_scalar_type(len(ids) - 1))
+        starts = np.searchsorted(ids, self.start if isinstance(self.start, list) else [])
         crossover = search.operator("crossover", PmxOrOrder())
         mutation = search.operator("mutation", Rearrange())
         return TourSpace(
-            starts.reshape(-1, len(ids)),
+            canonical(starts.reshape(-1, len(ids))),
             Groups(self.atlas(), self.groups, self.neighbours),
             self.merged_by,
             self.random_share,
@@ -103,7 +106,8 @@ class TourSettings(SpaceSettings):
         if not self.local_search:
             return None
         space = self.space(search)
-        tours = PATIENCE * space.starts.shape[1] // (space.kicks or 1)
+        size = space.starts.shape[1]
+        tours = PATIENCE * size // (space.kicks or size)
         quick = replace(space, mutation=Window(rate=1), kicks=None).at(self.merged_by)
         return Patience(tours, 2 * self.merged_by, quick)
 

@@ -10,7 +10,7 @@ from ga_vector.facts import Floats, Genes
 from ga_vector.spaces.tour.compiled import distance, step
 from ga_vector.spaces.tour.ring import adjoin, city_at, index_of, mirrored, note
 
-LINKS = 10
+LINKS = 6
 PLAN_ROWS = 3 * LINKS + 4
 # A gain below this share of the first cut edge may be rounding, and could be found for ever.
 TOLERANCE = 1e-9

@@ -64,7 +64,12 @@ class Cities:
         return replace(self, table=self.table[rows])
 
 
-def canonical(tour: Genes) -> Genes:
-    """The same round trip, from city 0 towards the lower of its two neighbours."""
-    tour = np.roll(tour, -int(tour.argmin())).astype(np.min_scalar_type(len(tour) - 1))
-    return np.roll(tour[::-1], 1) if tour[-1] < tour[1] else tour
+def canonical(tours: Genes) -> Genes:
+    """The same round trips, one or several, from city 0 towards the lower of its neighbours."""
+    size = tours.shape[-1]
+    home = tours.argmin(axis=-1, keepdims=True)
+    onward, back = (
+        np.take_along_axis(tours, (home + way * np.arange(size)) % size, axis=-1) for way in (1, -1)
+    )
+    lower: Genes = np.where(onward[..., 1:2] < back[..., 1:2], onward, back)
+    return lower.astype(np.min_scalar_type(size - 1))

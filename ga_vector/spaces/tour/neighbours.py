@@ -17,7 +17,8 @@ def nearest(cities: Cities, askers: Indices, among: Indices, count: int) -> Indi
         _, found = KDTree(cities.table[among]).query(cities.table[askers], range(1, count + 1))
     else:
         found = cities.table[np.ix_(askers, among)].argsort(axis=1, kind="stable")[:, :count]
-    return among.take(found)
+    cities_found: Indices = among[found]
+    return cities_found
 
 
 def neighbour_lists(cities: Cities, count: int) -> Genes:

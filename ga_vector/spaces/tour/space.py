@@ -41,7 +41,7 @@ class TourSpace(Space):
         return self._by_group(self._seed, rng, count)
 
     def random(self, rng: Generator, count: int) -> Genes:
-        return np.array([canonical(tour) for tour in shuffled(rng, count, self.starts.shape[1])])
+        return canonical(shuffled(rng, count, self.starts.shape[1]))
 
     def cross(self, rng: Generator, first: Genes, second: Genes) -> tuple[Genes, Genes]:
         hosts, donors = np.concatenate([first, second]), np.concatenate([second, first])
@@ -82,5 +82,5 @@ class TourSpace(Space):
         with ThreadPoolExecutor(self.threads) as pool:
             parts = list(pool.map(operator, rng.spawn(len(tasks)), *zip(*tasks, strict=True)))
         starts = range(0, len(parts), len(stage))
-        wholes = (self.groups.join(stage, parts[start : start + len(stage)]) for start in starts)
-        return np.array([canonical(whole) for whole in wholes])
+        wholes = [self.groups.join(stage, parts[start : start + len(stage)]) for start in starts]
+        return canonical(np.array(wholes))
