@@ -1,0 +1,148 @@
+"""The tables of docs/speed.md."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+from http.client import HTTPConnection
+from statistics import median
+from urllib.parse import urlencode
+
+from benchmarks.speed.measure import ROOT, Cost, reap, table
+
+REPEATS = 3
+FUNCTION = {"kind": "function", "function": "benchmarks.speed.fitness:sphere"}
+COMMAND = {"kind": "command", "command": ["awk", "BEGIN { print ARGV[1] ^ 2 }"]}
+UNLIMITED = ("--set", "evaluator.daily_quota=null")
+
+
+def paths(bench):
+    def row(label, usual, unit, measure):
+        return label, f"{usual:,} {unit}", measure(usual), measure(10 * usual)
+
+    def once(label, size, *arguments):
+        return label, size, bench.command(*arguments), ""
+
+    def run(name, count, *options, config="configs/sbx.yaml"):
+        return bench.command(
+            "--config", config, "--name", f"{name}-{count}", "--budget", count, *options
+        )
+
+    def plain(name, evaluator, population, count):
+        settings = {
+            "space": {"start": [3.0] * 11, "bounds": [-10, 10]},
+            "evaluator": evaluator,
+            "search": {"population": population, "guide": "none"},
+        }
+        (bench.folder / "plain.yaml").write_text(json.dumps(settings))
+        return run(name, count, config="plain.yaml")
+
+    def on_saved(*arguments, options=(), name="function"):
+        return lambda count: bench.command(*arguments, f"runs/{name}-{count}", *options)
+
+    def with_history(rows):
+        bench.job("write_history", rows, "history.csv")
+        return run(f"history-{rows}", 200, "--history", "history.csv")
+
+    def status(count):
+        for copy in range(count):
+            shutil.copytree(bench.folder / "runs/main-200", bench.folder / f"runs{count}/{copy}")
+        return bench.command("status", "--runs", f"runs{count}")
+
+    def script(count):
+        problem = bench.folder / "config/problem.yaml"
+        problem.write_text(problem.read_text().replace("daily_quota: 200", "daily_quota: 10000"))
+        return bench.job("script", count)
+
+    def classic(count):
+        return run("classic", count, *UNLIMITED, config="configs/rank-classic.yaml")
+
+    def rows():
+        many = 10_000, "evaluations"
+        yield once("`--help`", "", "--help")
+        yield once("`init`", "", "init", "project")
+        yield "The main job", "11 genes", run("main", 200), ""
+        yield row("`--history`", 500, "rows", with_history)
+        yield row("A classic preset", 200, "queries", classic)
+        yield row("A command", 200, "evaluations", lambda n: plain("command", COMMAND, 10, n))
+        yield row("A function", *many, lambda n: plain("function", FUNCTION, 100, n))
+        yield row("`--resume`", *many, on_saved("--resume"))
+        yield row("`status`", 10, "runs", status)
+        yield row("`status RUN`", *many, on_saved("status"))
+        yield row("`report`", *many, on_saved("report"))
+        yield row("`export`", *many, lambda n: on_saved("export", options=("--out", n))(n))
+        yield row("`submit`", 200, "queries", on_saved("submit", name="classic"))
+        yield row("`serve`", 200, "requests", lambda n: _serve(bench, n))
+        yield once("`learn sorting`", "", "learn", "sorting", "--out", "sorter")
+        yield row("`optimise`, 200 guided queries", 11, "genes", lambda n: bench.job("guided", n))
+        yield row("`optimise`, guide off", *many, lambda n: bench.job("optimise", n))
+        yield row("`Optimiser`, guide off", *many, lambda n: bench.job("ask_and_tell", n))
+        yield row("`open_run`", *many, lambda n: bench.job("open_run", f"runs/function-{n}"))
+        yield row("`client.py`", 200, "queries", script)
+
+    return table(["Path", "Usual size", "Time (CPU), peak memory", "At ten times that"], rows())
+
+
+def peers(bench):
+    def medians(*jobs):
+        """Taking turns, so that a busy moment falls on both."""
+        rounds = [[bench.result(*job) for job in jobs] for _ in range(REPEATS)]
+        return map(median, zip(*rounds, strict=True))
+
+    def rows():
+        count = 1000
+        ours, theirs = (
+            1000 * s / count for s in medians(("paid", count), ("optuna_journal", count))
+        )
+        peer = f"{theirs:.2f} ms, Optuna's journal storage"
+        yield "A paid query, durably recorded", f"{ours:.2f} ms", peer, f"{theirs / ours:.1f}×"
+        count = 50_000
+        for label, batch in ("A cheap function", False), ("The same, a batch at a time", True):
+            times = medians(("optimise", count, batch), ("pymoo_ga", count, batch))
+            ours, theirs = (count / seconds for seconds in times)
+            peer = f"{theirs:,.0f}, pymoo's GA"
+            yield label, f"{ours:,.0f} a second", peer, f"{ours / theirs:.1f}×"
+
+    return table(["Work", "ga-vector", "Peer", "Our speed"], rows())
+
+
+def flatness(bench):
+    count, parts = 1_000_000, 5
+    cost = bench.job("laps", count, parts)
+    ends = [f"to {count // parts * part:,}" for part in range(1, parts + 1)]
+    each = [f"{1e6 * lap * parts / count:.0f} µs" for lap in json.loads(cost.output)]
+    return table(["Evaluations", *ends, "In all"], [["Time for each", *each, cost]])
+
+
+def workers(bench):
+    def rows():
+        alone = bench.result("throughput", "threads", 1, 80, 16)
+        yield "1", 16, f"{alone:.1f}", ""
+        for label, kind, population in (
+            ("8 threads", "threads", 16),
+            ("8 threads", "threads", 10),
+            ("8 processes", "processes", 16),
+            ("8 Dask workers", "dask", 16),
+        ):
+            rate = bench.result("throughput", kind, 8, 2000, population)
+            yield label, population, f"{rate:.1f}", f"{rate / alone:.1f}×"
+
+    return table(["Workers", "Population", "Evaluations a second", "Over one"], rows())
+
+
+def _serve(bench, count):
+    began = time.perf_counter()
+    server = bench.start(ROOT / "main.py", "serve", "--port", 0, stdout=subprocess.PIPE, text=True)
+    try:
+        connection = HTTPConnection(server.stdout.readline().strip().rpartition("/")[2])
+        for _ in range(count):
+            connection.request("POST", "/geterrors", urlencode({"id": "key", "vector": [0] * 11}))
+            json.loads(connection.getresponse().read())
+            server.stdout.readline()
+    finally:
+        server.kill()
+    return Cost(*reap(server, began, -signal.SIGKILL), "")
+
+
+TABLES = {function.__name__: function for function in (paths, peers, flatness, workers)}

@@ -1,0 +1,56 @@
+"""Every Python example in the manual runs: a page's in order, in a folder fresh from `init`."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import ga_vector.client
+from ga_vector.cli import app
+from ga_vector.cli.init import init
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# (\w+\.(?:py|yaml))\n")
+
+
+def blocks(page, language):
+    found = BLOCK.finditer(page.read_text(encoding="utf-8"))
+    return [block for block in found if block[1] == language]
+
+
+@pytest.fixture
+def project(page, tmp_path, monkeypatch):
+    """Holds each file that the page shows under a `# name` line."""
+    init(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for block in blocks(page, "python") + blocks(page, "yaml"):
+        if name := FILE_NAME.match(block[2]):
+            (tmp_path / name[1]).write_text(block[2], encoding="utf-8")
+    yield tmp_path
+    ga_vector.client._close()
+    for module in tmp_path.glob("*.py"):
+        sys.modules.pop(module.stem, None)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_python_examples_run(page, project):
+    namespace = {"__name__": "example"}
+    for block in blocks(page, "python"):
+        lines_before = "\n" * block.string.count("\n", 0, block.start(2))
+        exec(compile(lines_before + block[2], page, "exec"), namespace)
+
+
+@pytest.mark.parametrize("page", [ROOT / "docs" / "evaluators.md"], ids=lambda page: page.name)
+def test_settings_examples_run(page, project):
+    commands = [shlex.split(block[2])[1:] for block in blocks(page, "sh")]
+    for arguments in [*commands, ["--config", "command.yaml"]]:
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
