@@ -24,14 +24,15 @@ from ga_vector.settings.tour import TourSettings
 ROOT = Path(__file__).parents[1]
 RACES = ["rl11849:12", "rl11849:57", "pcb3038:27", "4000:27"]
 PEER = """
-import sys, fast_tsp, numpy as np
+import os, sys, fast_tsp, numpy as np
 from ga_vector.settings.tour import TourSettings
 cities = TourSettings(file=sys.argv[1]).loaded().atlas()
 everyone = np.arange(len(cities))
 matrix = np.empty((len(cities), len(cities)), np.uint32)
 for city in everyone:
     matrix[city] = cities.between(city, everyone)
-print(cities.length(np.array(fast_tsp.find_tour(matrix, float(sys.argv[2]), max_threads=None))))
+tour = fast_tsp.find_tour(matrix, float(sys.argv[2]), max_threads=os.cpu_count())
+print(cities.length(np.array(tour)))
 """
 
 

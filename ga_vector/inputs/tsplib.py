@@ -51,6 +51,15 @@ def parse_instance(text: str, source: object, rules: Collection[str]) -> Instanc
         raise file.mistake("fixed edges are not supported. Remove the FIXED_EDGES_SECTION")
     if rule != "EXPLICIT":
         ids, table = file.points("NODE_COORD_SECTION")
+        if (
+            rule != "GEO"
+            and (table % 1).any()
+            and np.ptp(table, axis=0).max() < len(ids) ** 0.5 / 2
+        ):
+            raise file.mistake(
+                f"{rule} rounds distances to whole numbers, and these cities are too close together "
+                "for that. Multiply their coordinates by 1000 or more"
+            )
         return Instance(rule, ids, table, table[:, ::-1] if rule == "GEO" else table)
     matrix = file.matrix()
     shown = sorted(file.sections.keys() & {"DISPLAY_DATA_SECTION", "NODE_COORD_SECTION"})
@@ -85,6 +94,8 @@ class _File:
 
     def __init__(self, text: str, source: object) -> None:
         self._source = source
+        if not text.strip():
+            raise self.mistake("is empty")
         self._header: dict[str, str] = {}
         self.sections: dict[str, dict[int, str]] = {}
         section: dict[int, str] | None = None

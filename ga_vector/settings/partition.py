@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from ga_vector.errors import InputError
-from ga_vector.facts import Hints
+from ga_vector.facts import Genes, Hints
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
@@ -53,3 +53,7 @@ class PartitionSettings(SpaceSettings):
         return (
             PartitionGuide(min(self.pieces, self.size)) if self.size <= MOST_GUIDED_ITEMS else None
         )
+
+    def files(self, candidate: Genes) -> dict[str, str]:
+        pieces = (np.flatnonzero(candidate == label) for label in np.unique(candidate))
+        return {"pieces.txt": "".join(" ".join(map(str, items)) + "\n" for items in pieces)}

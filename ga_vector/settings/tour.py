@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self
@@ -120,4 +121,9 @@ class TourSettings(SpaceSettings):
         return {"best.tour": tour, "cities.tsp": self.text or ""}
 
     def _instance(self) -> tsplib.Instance:
-        return tsplib.parse_instance(self.text or "", "space.text", RULES)
+        return _parsed(self.text or "")
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> tsplib.Instance:
+    return tsplib.parse_instance(text, "space.text", RULES)

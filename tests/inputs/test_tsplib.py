@@ -78,7 +78,9 @@ def test_a_matrix_is_drawn_only_if_it_has_places():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "has no EDGE_WEIGHT_TYPE line"),
+        (" \n", "is empty"),
+        ("x,y\n1,2", "has no EDGE_WEIGHT_TYPE line"),
+        (CLEAN.replace("30 -4.5", ".3 .4").replace("600 7", ".6 .7"), "too close together"),
         (CLEAN.replace("TSP", "ATSP"), "TYPE is 'ATSP'"),
         (CLEAN.replace("EUC_2D", "XRAY1"), "It can be: EUC_2D, CEIL_2D"),
         (CLEAN.replace(": 3", ": 4"), "DIMENSION is 4, but NODE_COORD_SECTION has 3"),

@@ -66,6 +66,8 @@ def test_a_killed_run_resumes_to_the_same_candidates(tmp_path, space):
 def test_the_bundled_clusters_are_found(tmp_path):
     outcome = run(settings_of("partition.yaml", budget=500), tmp_path / "run")
     assert outcome.best.fitness == EXAMPLE["tightness"](EXAMPLE["CENTRE_OF"])
+    centres = EXAMPLE["CENTRE_OF"][np.loadtxt(tmp_path / "run" / "pieces.txt", int)]
+    assert sorted(centres.tolist()) == [[centre] * 10 for centre in range(5)]
 
 
 def test_an_existing_partition_service_is_maximised(tmp_path):

@@ -62,6 +62,12 @@ class Rearrange(PermutationMutation):
     """A swap, a window move or an inversion, at even odds."""
 
     kind: Literal["rearrange"] = "rearrange"
+    twice: Probability = 0.3
+    """The chance of a second mutation, which can leave a local optimum."""
+
+    def mutate(self, rng: Generator, orders: Genes) -> Genes:
+        once = super().mutate(rng, orders)
+        return np.where(rng.random((len(orders), 1)) < self.twice, super().mutate(rng, once), once)
 
     def sources(self, rng: Generator, places: Indices, last: Indices) -> Indices:
         ways = [way.sources(rng, places, last) for way in (Swap(), Window(), Inversion())]
