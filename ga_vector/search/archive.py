@@ -1,6 +1,7 @@
 """Everything that a run has proposed and been told, as arrays indexed by evaluation number."""
 
 from hashlib import blake2b
+from itertools import count
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class Archive:
         self._candidates = _Rows()
         self._errors = _Rows()
         self._costs = _Rows()
-        self._seen: set[bytes] = set()
+        self._numbers: dict[bytes, int] = {}
         self._stiffness: Floats | None = None
 
     def __len__(self) -> int:
@@ -50,10 +51,10 @@ class Archive:
     def add(self, brood: Brood, errors: Floats) -> None:
         self.newest = brood
         self.generations += 1
+        self._numbers.update(zip(map(_fingerprint, brood.candidates), count(len(self))))
         self._candidates.extend(brood.candidates)
         self._errors.extend(errors)
         self._costs.extend(self.costs_of(errors, brood.candidates))
-        self._seen.update(map(_fingerprint, brood.candidates))
         self._consider(self.newest_numbers)
         if "stiffness" in brood.memory:
             self.stiffen(brood.memory["stiffness"])
@@ -75,11 +76,14 @@ class Archive:
         answered = numbers[np.isfinite(self.costs[numbers])]
         return answered[np.argsort(self.costs[answered], kind="stable")]
 
+    def number_of(self, candidate: Genes) -> int | None:
+        return self._numbers.get(_fingerprint(candidate))
+
     def fresh(self, candidates: Genes) -> Indices:
         """The rows that were never proposed before, each repeat counted once."""
         rows: dict[bytes, int] = {}
         for row, fingerprint in enumerate(map(_fingerprint, candidates)):
-            if fingerprint not in self._seen:
+            if fingerprint not in self._numbers:
                 rows.setdefault(fingerprint, row)
         return np.fromiter(rows.values(), np.intp, len(rows))
 

@@ -20,7 +20,7 @@ class ObjectiveSettings(Section):
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Number] = Field(init=False)
 
-    goal: Literal["minimise", "maximise"] = "minimise"
+    goal: Literal["minimise", "maximise", "minimize", "maximize"] = "minimise"
     """Whether less or more fitness is better."""
     gap: NonNegative = 0
     """Penalise `gap · |train − validation|`."""
@@ -31,10 +31,11 @@ class ObjectiveSettings(Section):
         """The objective over an evaluator's errors."""
         given = self.__pydantic_extra__
         for key in sorted(given.keys() - set(names)):
-            nearest = get_close_matches(key, [*names, *type(self).model_fields], 1, 0)[0]
+            nearest = get_close_matches(key, [*names, *type(self).model_fields], 1)
+            advice = "".join(f" Did you mean {name}?" for name in nearest)
             raise InputError(
-                f"objective.{key}: unknown key. Did you mean {nearest}? "
-                f"The evaluator's errors are: {', '.join(names)}."
+                f"objective.{key}: unknown key.{advice} "
+                f"Weight an error by its name: {', '.join(names)}."
             )
         weights = tuple(given.get(name, 1.0) for name in names)
         if self.gap and len(names) != 2:
@@ -43,4 +44,5 @@ class ObjectiveSettings(Section):
             )
         if not any(weights) and not self.gap:
             raise InputError("objective: every weight is 0. Give at least one error a weight.")
-        return Objective(tuple(names), weights, self.goal == "maximise", self.gap, self.shrinkage)
+        maximise = self.goal.startswith("max")
+        return Objective(tuple(names), weights, maximise, self.gap, self.shrinkage)

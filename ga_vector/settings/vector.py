@@ -11,6 +11,7 @@ from ga_vector.errors import InputError
 from ga_vector.facts import Floats, Hints
 from ga_vector.inputs.history import History
 from ga_vector.inputs.starts import Starts, read_starts
+from ga_vector.search.genetic import Guide
 from ga_vector.section import Count, FilePath, Number
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
@@ -83,6 +84,11 @@ class VectorSettings(SpaceSettings):
             search.operator("crossover", Sbx()),
             search.operator("mutation", Gaussian()),
         )
+
+    def guide(self, search: SearchSettings, hints: Hints | None) -> Guide:
+        from ga_vector.search.guide.vector import VectorGuide  # scipy is slow to import
+
+        return VectorGuide(self.space(search), hints)
 
     def _box(self, genes: int) -> Box:
         return Box(*np.broadcast_to(self.bounds, (genes, 2)).T.astype(float))

@@ -1,0 +1,94 @@
+"""Probes of one gene, with the others held at the origin."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ga_vector.facts import Floats
+from ga_vector.search.archive import Archive
+from ga_vector.search.guide.sample import powered_changes
+from ga_vector.spaces.vector.box import Box
+
+# A probe keeps this share of the way to a bound, where servers are likeliest to fail.
+ROOM = 0.9
+
+
+class Unanswered(Exception):
+    """A measurement needs a vector that the run has not asked yet."""
+
+    def __init__(self, vector: Floats) -> None:
+        self.vector = vector
+
+
+class Probe(NamedTuple):
+    step: float
+    errors: Floats
+
+
+class Parabola(NamedTuple):
+    """The cost's change, in levels, is `slope · step + curvature · step²`."""
+
+    slope: float
+    curvature: float
+
+    def at(self, step: float) -> float:
+        return step * (self.slope + self.curvature * step)
+
+    @property
+    def drop(self) -> float:
+        """How far below the origin its lowest point is."""
+        return self.slope**2 / (4 * self.curvature) if self.curvature > 0 else np.inf
+
+
+@dataclass(frozen=True)
+class Axis:
+    archive: Archive
+    box: Box
+    origin: int
+    gene: int
+    weights: Floats
+    level: float
+
+    @property
+    def value(self) -> float:
+        return float(self.archive.candidates[self.origin, self.gene])
+
+    @property
+    def room(self) -> float:
+        """The step to the farther bound."""
+        down, up = self._limits
+        return up if up >= -down else down
+
+    def probe(self, step: float) -> Probe:
+        """The answer at that step or, where a bound is too near, at a smaller one the other way."""
+        down, up = self._limits
+        allowed = min(max(step, ROOM * down), ROOM * up)
+        if abs(allowed) < 0.3 * abs(step):
+            allowed = -0.4 * step
+        vector = self.archive.candidates[self.origin].copy()
+        vector[self.gene] += allowed
+        vector = self.box.clamp(vector)
+        number = self.archive.number_of(vector)
+        if number is None:
+            raise Unanswered(vector)
+        return Probe(float(vector[self.gene]) - self.value, self.archive.errors[number])
+
+    def change(self, probe: Probe, power: int) -> float:
+        """The cost's change in levels; infinite if the probe failed."""
+        changes = powered_changes(probe.errors, self.archive.errors[self.origin], power)
+        change = float(changes @ self.weights) / self.level
+        return change if abs(change) < 1e150 else np.inf
+
+    def parabola(self, one: Probe, other: Probe, power: int) -> Parabola:
+        near, far = sorted([one, other], key=lambda probe: abs(probe.step))
+        if near.step in (0, far.step):
+            return Parabola(0, 0)
+        near_slope, far_slope = (self.change(probe, power) / probe.step for probe in (near, far))
+        curvature = (far_slope - near_slope) / (far.step - near.step)
+        return Parabola(near_slope - curvature * near.step, curvature)
+
+    @property
+    def _limits(self) -> tuple[float, float]:
+        low, high = float(self.box.low[self.gene]), float(self.box.high[self.gene])
+        return low - self.value, high - self.value

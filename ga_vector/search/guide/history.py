@@ -1,0 +1,126 @@
+"""What a user's old log can be trusted to say.
+
+Real logs hold rounded rows, and rows paired with another vector's errors. A robust quadratic fit
+finds them, and shows which genes the log moved far enough to measure.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import qr
+
+from ga_vector.facts import Floats, Hints, Indices, Mask
+from ga_vector.search.guide.axis import Parabola
+from ga_vector.search.guide.noise import rounding
+from ga_vector.search.guide.sample import Rows, coefficients
+from ga_vector.search.objective import Objective
+
+MOST_ROWS = 2000
+"""A longer log is judged by an even spread of its rows, and by its best."""
+MOST_GENES = 30
+REWEIGHTINGS = 25
+OUTLYING = 6.0
+"""Standard deviations from the fit at which a row disagrees."""
+SIGNIFICANT = 30.0
+TIGHT = 0.003
+"""A log whose relative misfit is below this comes from one quadratic."""
+UNCHECKED_NOISE = 1e-4
+
+
+@dataclass(frozen=True)
+class History(Rows):
+    """The rows worth modelling, best first."""
+
+    disagreeing: int
+    fit: "Quadratics | None"
+    """Where one quadratic of each error explains the log."""
+
+    @classmethod
+    def of(cls, hints: Hints, objective: Objective) -> "History":
+        order = np.argsort(objective.costs(hints.errors, hints.candidates), kind="stable")
+        vectors, errors = hints.candidates[order], hints.errors[order]
+        genes = vectors.shape[1]
+        enough = coefficients(genes)
+        if genes > MOST_GENES or len(vectors) < 1.5 * enough:
+            noise = max(UNCHECKED_NOISE, rounding(errors[:8]))
+            return cls(vectors[:MOST_ROWS], errors[:MOST_ROWS], noise, 0, None)
+        spread = np.linspace(0, len(vectors) - 1, min(len(vectors), MOST_ROWS)).astype(np.intp)
+        fit = Quadratics(vectors[spread], errors[spread])
+        agreeing = fit.agrees(vectors, errors)
+        if not agreeing.any():
+            return cls(vectors[:1], errors[:1], 1.0, len(vectors), None)
+        rows = np.flatnonzero(agreeing)[: enough // 2]
+        if fit.noise < TIGHT:
+            sound = spread[agreeing[spread]]
+            rows = np.union1d(rows, sound[fit.most_telling(vectors[sound], errors[sound])])
+            return cls(vectors[rows], errors[rows], fit.noise, int((~agreeing).sum()), fit)
+        rows = np.flatnonzero(agreeing)[:MOST_ROWS]
+        return cls(vectors[rows], errors[rows], UNCHECKED_NOISE, int((~agreeing).sum()), None)
+
+
+class Quadratics:
+    """A quadratic of each error, fitted to relative error by reweighted least squares."""
+
+    def __init__(self, vectors: Floats, errors: Floats) -> None:
+        self._middle = np.median(vectors, axis=0)
+        spreads = np.quantile(np.abs(vectors - self._middle), 0.9, axis=0)
+        self._spreads = np.where(spreads > 0, spreads, np.abs(vectors - self._middle).max(axis=0))
+        self._spreads[self._spreads == 0] = 1
+        self._pairs = np.triu_indices(vectors.shape[1] + 1)
+        self._least_size = np.quantile(np.abs(errors).sum(axis=1), 0.05) or 1.0
+        features, sizes = self._features(vectors), self._sizes(errors)
+        features, errors = features / sizes[:, None], errors / sizes[:, None]
+
+        # A row far from the rest would bend the first fit to itself, so it starts with less say.
+        lengths = np.linalg.norm(features, axis=1)
+        trust = np.minimum(1, np.median(lengths) / lengths)
+        for round_ in range(REWEIGHTINGS):
+            self._solver = np.linalg.pinv(features * trust[:, None], rcond=1e-13)
+            self._coefficients = self._solver @ (errors * trust[:, None])
+            misses = np.abs(features @ self._coefficients - errors).max(axis=1)
+            # A fit can pass through as many rows as it has coefficients, and these prove nothing.
+            typical = np.median(np.sort(misses)[features.shape[1] // 2 :])
+            self.noise = max(1.5 * float(typical), 1e-14)
+            # Least absolute deviations first, since it has no false minima; then Cauchy's weights.
+            power = 0.25 if round_ < REWEIGHTINGS // 3 else 0.5
+            trust = (1 + (misses / (2 * self.noise)) ** 2) ** -power
+
+    def agrees(self, vectors: Floats, errors: Floats) -> Mask:
+        agreeing = np.empty(len(vectors), bool)
+        for first in range(0, len(vectors), MOST_ROWS):
+            rows = slice(first, first + MOST_ROWS)
+            misses = np.abs(self._features(vectors[rows]) @ self._coefficients - errors[rows])
+            allowed = max(OUTLYING * self.noise, 1e-9) * self._sizes(errors[rows])
+            agreeing[rows] = misses.max(axis=1) < allowed
+        return agreeing
+
+    def most_telling(self, vectors: Floats, errors: Floats) -> Indices:
+        """As few rows as can fix the quadratic, chosen to fix it best."""
+        features = self._features(vectors) / self._sizes(errors)[:, None]
+        pivots: Indices = qr(features.T, mode="r", pivoting=True)[1][: features.shape[1]]
+        return pivots
+
+    def parabolas(self, vector: Floats, weights: Floats) -> dict[int, Parabola]:
+        """Through `vector`, for each gene whose curvature stands well clear of the noise."""
+        coefficients = self._coefficients @ weights
+        doubts = self.noise * np.abs(weights).sum() * np.linalg.norm(self._solver, axis=1)
+        halves = np.zeros((len(vector) + 1, len(vector) + 1))
+        halves[self._pairs] = coefficients
+        slopes = ((halves + halves.T) @ self._points(vector[None])[0])[:-1] / self._spreads
+        squares = np.flatnonzero(np.equal(*self._pairs))[:-1]
+        curvatures = coefficients[squares] / self._spreads**2
+        measured = (coefficients[squares] > SIGNIFICANT * doubts[squares]) & (doubts[squares] > 0)
+        return {
+            int(gene): Parabola(slopes[gene], curvatures[gene]) for gene in np.flatnonzero(measured)
+        }
+
+    def _points(self, vectors: Floats) -> Floats:
+        return np.column_stack([(vectors - self._middle) / self._spreads, np.ones(len(vectors))])
+
+    def _features(self, vectors: Floats) -> Floats:
+        points = self._points(vectors)
+        return points[:, self._pairs[0]] * points[:, self._pairs[1]]
+
+    def _sizes(self, errors: Floats) -> Floats:
+        sizes: Floats = np.maximum(np.abs(errors).sum(axis=1), self._least_size)
+        return sizes

@@ -1,0 +1,149 @@
+"""The answers that one model is fitted to, as changes from the best of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ga_vector.facts import Floats, Indices, Mask
+from ga_vector.search.archive import Archive
+from ga_vector.search.guide.metric import Metric
+from ga_vector.search.guide.noise import ROUND_OFF, graininess, rounding
+from ga_vector.search.guide.notes import Notes, Shape
+
+# These two keep the time to choose a query from growing with the run.
+MOST_ROWS = 700
+RECENT_EVALUATIONS = 2000
+# Rows farther than this many times the nearest ones have nothing to say about a local model.
+LOCAL_SPAN = 1e4
+FARTHEST = 1e30
+
+
+def coefficients(genes: int) -> int:
+    """How many numbers a quadratic has."""
+    return (genes + 1) * (genes + 2) // 2
+
+
+def powered_changes(errors: Floats, centre: Floats, power: int) -> Floats:
+    """The change in `errors ** power`, divided by its slope at the centre."""
+    change = errors - centre
+    return change if power == 1 else change * (errors + centre) / (2 * centre)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Vectors and errors that the server was not asked in this run."""
+
+    vectors: Floats
+    errors: Floats
+    noise: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Changes are in levels. They have a column for each error, and one for any shrinkage."""
+
+    number: int
+    """The evaluation at the centre."""
+    centre: Floats
+    values: Floats
+    """The columns' values at the centre."""
+    weights: Floats
+    power: int
+    steps: Floats
+    """`(rows, genes)`, nearest first."""
+    changes: Floats
+    """`(rows, columns)`."""
+    noise: float
+    """The relative error of a reply."""
+    variances: Floats
+    """`(rows,)`: the noise of each row's cost."""
+    hinted: Mask
+    answers: int
+    """How many rows there were to choose from."""
+    failures: Floats
+    """The steps that got no answer."""
+
+    @cached_property
+    def size(self) -> float:
+        """The size of the cost at the centre."""
+        return float(np.abs(self.weights * self.values).sum())
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Before any answer, each column is expected to curve in proportion to its size."""
+        parts = np.sign(self.weights) * (np.abs(self.values) if self.size else 1)
+        shares: Floats = parts / (parts @ self.weights)
+        return shares
+
+    @property
+    def centre_variance(self) -> float:
+        return float(((self.noise * self.weights * self.values) ** 2).sum()) + 1e-60
+
+    def unpowered(self, changes: Floats) -> Floats:
+        """The columns' values after modelled changes."""
+        if self.power == 1:
+            return self.values + changes
+        roots: Floats = np.sqrt(np.maximum(self.values * (self.values + 2 * changes), 0))
+        return np.copysign(roots, self.values)
+
+
+def cost_weights(archive: Archive) -> Floats:
+    """The weights of the smooth part of the cost. With only a gap, every error is of interest."""
+    weights = archive.objective.sign * np.array(archive.objective.weights)
+    return weights if weights.any() else np.ones(len(weights))
+
+
+def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None) -> Sample:
+    numbers = np.arange(max(notes.first, len(archive) - RECENT_EVALUATIONS), len(archive))
+    ranked = archive.ranked(np.union1d(numbers, [notes.origin]))
+    failed = numbers[np.isinf(archive.costs[numbers])]
+    vectors, errors = archive.candidates[ranked], archive.errors[ranked]
+    grain = graininess(archive.costs[ranked[:30]]) / (np.abs(errors[0]).sum() or notes.level)
+    noise = max(notes.noise, rounding(errors[:8]), grain)
+    noises = np.full(len(ranked), noise)
+    if history:
+        vectors, errors = np.vstack([vectors, history.vectors]), np.vstack([errors, history.errors])
+        noises = np.append(noises, np.full(len(history.vectors), history.noise))
+
+    weights, values = cost_weights(archive), errors / notes.level
+    if archive.objective.shrinkage:
+        weights = np.append(weights, archive.objective.shrinkage)
+        values = np.column_stack([values, vectors**2 @ notes.stiffness / notes.level])
+    power = notes.power if (values[0] > 0).all() else 1
+    changes = powered_changes(values, values[0], power)
+    vectors = vectors[:, notes.genes]
+    distances = np.linalg.norm(metric.whiten(vectors - vectors[0]), axis=1)
+    rows = _nearest(distances, np.abs(changes).max(axis=1), notes)
+
+    spread = noises[rows, None] * weights * (np.abs(values[0]) + power * np.abs(changes[rows]))
+    # Terms that cancel, at the server and in the metric, leave round-off beyond the reply's own.
+    cancelled = (np.abs(vectors[rows]) + np.abs(vectors[0])) @ np.abs(metric.whitener).T
+    round_off = (ROUND_OFF * cancelled) ** 2 * (
+        distances[rows, None] ** 2 + np.abs(values[0]).sum()
+    )
+    return Sample(
+        number=int(ranked[0]),
+        centre=vectors[0],
+        values=values[0],
+        weights=weights,
+        power=power,
+        steps=vectors[rows] - vectors[0],
+        changes=changes[rows],
+        noise=noise,
+        variances=(spread**2).sum(axis=1) + round_off.sum(axis=1) + 1e-60,
+        hinted=rows >= len(ranked),
+        answers=len(vectors),
+        failures=archive.candidates[failed][:, notes.genes] - vectors[0],
+    )
+
+
+def _nearest(distances: Floats, changes: Floats, notes: Notes) -> Indices:
+    genes = len(notes.genes)
+    usable = np.flatnonzero((distances > 0) & (distances < FARTHEST) & (changes < FARTHEST**2))
+    rows = usable[np.argsort(distances[usable], kind="stable")]
+    rows = rows[: min(max(2 * coefficients(genes), 30), MOST_ROWS)]
+    if notes.shape == Shape.EXACT or not len(rows):
+        return rows
+    near: Indices = rows[distances[rows] < LOCAL_SPAN * distances[rows[: genes + 1]].max()]
+    return near
