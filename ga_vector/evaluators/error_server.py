@@ -123,7 +123,18 @@ class ErrorServerSettings(RemoteSection):
             if self.is_mock:
                 from ga_vector.mock.server import MockServer
 
-                url = stack.enter_context(MockServer(self.mock, log=lambda request: None)).url
+                mock = stack.enter_context(MockServer(self.mock, log=lambda request: None))
+                _check_genes(getattr(space, "start", None), len(mock.service.surface.start))
+                url = mock.url
             secrets = [] if self.is_mock else [key]
             transport = Transport(url, self.connect_timeout, self.timeout, secrets)
             yield ErrorServer(stack.enter_context(closing(transport)), self.tariff(self.url, key))
+
+
+def _check_genes(starts: object, genes: int) -> None:
+    """The mock's number of genes is known, so a start that does not fit need cost no query."""
+    if isinstance(starts, list) and len(starts[0]) != genes:
+        raise InputError(
+            f"space.start: has {len(starts[0])} genes, but the mock's surface has {genes}. "
+            "Give your own server's address with --url, or use --start server."
+        )

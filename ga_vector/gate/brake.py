@@ -67,4 +67,4 @@ class Brake:
 
 
 def interruption() -> Halt:
-    return Halt(Stop.INTERRUPTED, "Interrupted. Every answer that arrived is saved.")
+    return Halt(Stop.INTERRUPTED, "Every answer that arrived is saved.")

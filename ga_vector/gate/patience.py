@@ -5,7 +5,13 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, TypeVar
 
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    wait_exponential,
+    wait_random_exponential,
+)
 
 from ga_vector.evaluators.base import Failure, Refused, Unsent, Unusable
 from ga_vector.gate.brake import Brake, Halt, interruption
@@ -53,13 +59,12 @@ class Patience:
         def pause(backoff: float) -> None:
             self._back_off(streak[-1], backoff)
 
+        half = FIRST_BACKOFF_SECONDS / 2, LONGEST_BACKOFF_SECONDS / 2
         retrying = Retrying(
             retry=retry_if_exception_type((Unsent, Unusable)),
             after=record,
             stop=is_hopeless,
-            wait=wait_random_exponential(
-                2 * FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS, min=FIRST_BACKOFF_SECONDS
-            ),
+            wait=wait_exponential(*half) + wait_random_exponential(*half),
             sleep=pause,
             reraise=True,
         )

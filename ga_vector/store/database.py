@@ -90,8 +90,6 @@ class Database:
     def _prepare(self, create: bool) -> None:
         form, signature = self._form, int.from_bytes(self._form.signature)
         with self.transaction():
-            # Not WAL, which fails on network drives and loses answers when the file is copied.
-            self._connection.execute("PRAGMA journal_mode = PERSIST")
             self._connection.execute("PRAGMA synchronous = FULL")
             self._connection.execute("PRAGMA cache_spill = OFF")  # which would lock readers out
             promised = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
@@ -110,6 +108,9 @@ class Database:
                 )
             elif size < promised:
                 raise StoreError(f"{self.path} is cut short. Restore it from a whole copy.")
+        # Not WAL, which fails on network drives and loses answers when the file is copied.
+        with self._explained():
+            self._connection.execute("PRAGMA journal_mode = PERSIST")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

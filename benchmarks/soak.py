@@ -1,0 +1,137 @@
+"""Kill runs at random moments, resume them, and compare each with a run that was never killed.
+
+    python -m benchmarks.soak [--kills 200] [--config configs/sbx.yaml] [--seed 0]
+
+Requests are counted at the server. The exit status is 1 if any promise is broken.
+"""
+
+import argparse
+import multiprocessing
+import os
+import sys
+import time
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ga_vector.cli import main as command_line
+from ga_vector.mock.server import MockServer
+from ga_vector.saved import SavedRun
+from ga_vector.store.folders import JOURNAL
+
+ROOT = Path(__file__).parents[1]
+BUDGET = 200
+KILLS_A_RUN = 10
+# Forked from a process that has done its imports, so that the kills fall on our own code.
+PROCESSES = multiprocessing.get_context("forkserver")
+PRELOADED = ["ga_vector.run", "ga_vector.evaluators.transport", "ga_vector.search.guide.vector"]
+
+
+def quietly(arguments):
+    os.environ["GA_VECTOR_KEY"] = "soak"
+    sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+    sys.argv = ["ga-vector", *map(str, arguments)]
+    command_line()
+
+
+class Trial:
+    """One run, with a server and a runs folder of its own."""
+
+    def __init__(self, runs, server, config, seed, workers):
+        self.folder, self.server = runs / "run", server
+        self._beginning = [
+            *("--config", config, "--url", server.url, "--seed", seed),
+            *("--runs", runs, "--name", "run"),
+            *("--set", f"workers={workers}", "--set", "evaluator.daily_quota=null"),
+        ]
+
+    def start(self, budget=BUDGET):
+        begun = (self.folder / JOURNAL).exists()
+        arguments = ["--resume", self.folder] if begun else self._beginning
+        process = PROCESSES.Process(target=quietly, args=([*arguments, "--budget", budget],))
+        process.start()
+        return process
+
+    def finish(self, budget=BUDGET):
+        process = self.start(budget)
+        process.join()
+        if process.exitcode:
+            sys.exit(f"{self.folder} ended with status {process.exitcode}")
+        return SavedRun.open(self.folder)
+
+    def kill(self, luck, requests, seconds_each):
+        """Kill it a random while after so many requests. False if it ended first."""
+        target, process = len(self.server.requests) + requests, self.start()
+        while len(self.server.requests) < target and process.is_alive():
+            time.sleep(0.001)
+        # With no request to wait for, the kill falls in the opening of the journal and the ledger.
+        time.sleep(luck.uniform(0, seconds_each * (2 if requests else 20)))
+        process.kill()
+        process.join()
+        return process.exitcode < 0
+
+    def repeats(self):
+        vectors = Counter(tuple(request.vector) for request in self.server.requests)
+        return vectors.total() - len(vectors)
+
+
+def soak(runs, config, seed, luck, most_kills):
+    """The kills made, the requests repeated, and the promises broken."""
+    workers, broken, kills = luck.choice([1, 1, 4]), [], 0
+    with MockServer() as server:
+        began = time.monotonic()
+        whole = Trial(runs / "whole", server, config, seed, workers=1).finish()
+        seconds_each = (time.monotonic() - began) / len(server.requests)
+    with MockServer() as server:
+        trial = Trial(runs / "killed", server, config, seed, workers)
+        stride = max(1, 2 * whole.standing.queries // KILLS_A_RUN)
+        while kills < most_kills:
+            repeats, requests = trial.repeats(), luck.choice([0, *[luck.randint(1, stride)] * 4])
+            if not trial.kill(luck, requests, seconds_each):
+                break
+            kills += 1
+            if trial.repeats() - repeats > workers:
+                broken.append("more was repeated than had been in flight")
+        # A request lost in flight is charged, so a run that ends on its budget is owed those.
+        killed = trial.finish(BUDGET + trial.finish().standing.failed)
+    promises = {
+        "the same candidates": np.array_equal(killed.archive.candidates, whole.archive.candidates),
+        "the same answers": np.array_equal(killed.errors, whole.errors, equal_nan=True),
+        "the same best": killed.standing.fitness == whole.standing.fitness,
+        "repeats within the requests in flight": trial.repeats() <= kills * workers,
+        "every request counted": killed.standing.queries >= len(server.requests),
+    }
+    return kills, trial.repeats(), broken + [name for name, kept in promises.items() if not kept]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--config", type=Path, default=ROOT / "configs" / "sbx.yaml")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    PROCESSES.set_forkserver_preload(PRELOADED)
+    luck, totals = Random(arguments.seed), Counter()
+    for seed in count(1):
+        with TemporaryDirectory() as runs:
+            left = arguments.kills - totals["kills"]
+            kills, repeats, broken = soak(Path(runs), arguments.config, seed, luck, left)
+        totals.update(runs=1, kills=kills, repeats=repeats, broken=len(broken))
+        print(
+            f"seed {seed}: {kills} kills, {repeats} repeats; broken: {broken or 'none'}", flush=True
+        )
+        if totals["kills"] >= arguments.kills:
+            break
+    print(
+        f"{totals['kills']} kills in {totals['runs']} runs: {totals['repeats']} requests repeated, "
+        f"{totals['broken']} promises broken"
+    )
+    sys.exit(bool(totals["broken"]))
+
+
+if __name__ == "__main__":
+    main()

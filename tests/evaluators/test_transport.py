@@ -1,0 +1,112 @@
+"""The transport, against a socket that says exactly what each test wants."""
+
+import gzip
+import socket
+import time
+from contextlib import contextmanager, suppress
+from email.utils import formatdate
+from itertools import chain, repeat
+from threading import Thread
+from urllib.parse import quote_plus
+
+import pytest
+
+from ga_vector.evaluators.base import Refused, Rejected, Unsent, Unusable
+from ga_vector.evaluators.transport import MAX_REPLY_BYTES, MAX_RETRY_AFTER, Transport
+
+OK = b"HTTP/1.1 200 OK\r\n"
+
+
+@contextmanager
+def saying(pieces, pause=0):
+    """Answers one connection, and yields its address."""
+
+    def serve():
+        with suppress(OSError), listener.accept()[0] as connection:
+            connection.recv(65536)
+            for piece in pieces:
+                connection.sendall(piece)
+                time.sleep(pause)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        Thread(target=serve, daemon=True).start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+def get(pieces, pause=0, timeout=60, secrets=()):
+    with saying(pieces, pause) as url:
+        return Transport(url, timeout, timeout, secrets).send("GET")
+
+
+def response(status, body="", header="X: y"):
+    head = f"HTTP/1.1 {status} Status\r\n{header}\r\nContent-Length: {len(body.encode())}\r\n\r\n"
+    return [(head + body).encode()]
+
+
+@pytest.mark.parametrize(
+    ("status", "failure"),
+    [(400, Rejected), (422, Rejected), (401, Refused), (404, Unusable), (503, Unusable)],
+)
+def test_statuses(status, failure):
+    with pytest.raises(failure, match=f"HTTP {status}: 'why'"):
+        get(response(status, "why")).body()
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_is_never_followed(status):
+    with saying(response(200, "followed")) as elsewhere, pytest.raises(Unusable, match="redirect"):
+        get(response(status, header=f"Location: {elsewhere}")).body()
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [[], [b"nonsense\r\n\r\n"], [OK + b"Content-Length: 9\r\n\r\n12"]],
+    ids=["dropped", "not HTTP", "cut short"],
+)
+def test_a_broken_reply_may_have_arrived(pieces):
+    with pytest.raises(Unusable):
+        get(pieces)
+
+
+def test_a_refused_connection_surely_did_not():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(Unsent, match="refused"):
+            Transport(f"http://127.0.0.1:{deaf.getsockname()[1]}", 60, 60).send("GET")
+
+
+@pytest.mark.parametrize("head", [OK + b"X: ", OK + b"\r\n"], ids=["in a header", "in the body"])
+def test_a_reply_that_trickles_meets_the_deadline(head):
+    with pytest.raises(Unusable):
+        get(chain([head], repeat(b"1", 100), [b"\r\n\r\n"]), pause=0.02, timeout=0.2)
+
+
+def test_a_huge_reply_is_cut_off_even_if_it_is_compressed():
+    bomb = [OK + b"Content-Encoding: gzip\r\n\r\n", gzip.compress(bytes(2 * MAX_REPLY_BYTES))]
+    for pieces in chain([OK + b"\r\n"], repeat(bytes(65536))), bomb:
+        with pytest.raises(Unusable, match="longer than"):
+            get(pieces)
+
+
+def test_retry_after_in_each_form():
+    def seconds(value):
+        return get(response(429, header=f"Retry-After: {value}")).retry_after
+
+    values = ["90000", "soon", "-1", "nan", "1e999"]
+    assert list(map(seconds, values)) == [90_000, None, None, None, MAX_RETRY_AFTER]
+    assert seconds(formatdate(time.time() + 90_000, usegmt=True)) == pytest.approx(90_000, rel=0.01)
+
+
+def test_loopback_ignores_proxies(monkeypatch):
+    with saying(response(200, "the proxy")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        assert get(response(200, "the server")).body() == "the server"
+
+
+def test_an_excerpt_holds_no_secret_and_no_escape_code():
+    secret = 'my "key"/1'
+    reply = get(response(500, f"\x1b[2J {secret} id={quote_plus(secret)}"), secrets=[secret])
+
+    assert reply.excerpt == r"'\x1b[2J *** id=***'"
+    assert "key" not in repr(reply)

@@ -1,0 +1,16 @@
+import pytest
+
+from ga_vector.gate import patience
+from tests.support.runs import KEY, error_server
+
+
+@pytest.fixture(autouse=True)
+def key_and_quick_retries(monkeypatch):
+    monkeypatch.setenv("GA_VECTOR_KEY", KEY)
+    monkeypatch.setattr(patience, "FIRST_BACKOFF_SECONDS", 1e-5)
+
+
+@pytest.fixture
+def server():
+    with error_server() as server:
+        yield server

@@ -1,0 +1,135 @@
+"""The budget is exact, however the queries are split over resumes and workers."""
+
+import random
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from ga_vector.errors import InputError
+from ga_vector.saved import SavedRun
+from ga_vector.stop import Stop
+from ga_vector.store.records import State
+from tests.support.runs import START, begin, error_server, resume, same_best, truth
+
+
+@pytest.mark.parametrize("budget", [1, 5, 19, 21])
+def test_a_partial_generation_is_paid_exactly_and_counts(tmp_path, server, budget):
+    outcome = begin(tmp_path / "a", server.url, budget=budget, search__population=20)
+
+    assert (outcome.stop, outcome.queries, len(server.vectors)) == (Stop.BUDGET, budget, budget)
+    best = min(server.vectors, key=lambda vector: sum(truth(vector)))
+    assert tuple(outcome.best.candidate) == best
+    assert list(outcome.best.errors.values()) == truth(best)
+    assert outcome.start.candidate.tolist() == START
+
+
+@pytest.mark.parametrize("guide", ["none", "auto"])
+def test_a_run_stopped_after_every_query_asks_what_an_unbroken_one_does(tmp_path, server, guide):
+    whole = begin(tmp_path / "whole" / "a", server.url, budget=18, search__guide=guide)
+    unbroken, folder = server.vectors[:], tmp_path / "broken" / "a"
+    server.vectors.clear()
+
+    begin(folder, server.url, budget=1, search__guide=guide)
+    outcomes = [resume(folder, budget=budget) for budget in range(2, 19)]
+
+    assert server.vectors == unbroken
+    assert same_best(outcomes[-1], whole)
+
+
+def test_the_budget_is_the_total_over_resumes(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=30)
+    assert resume(tmp_path / "a", budget=50).queries == len(server.vectors) == 50
+    assert resume(tmp_path / "a").stop == Stop.BUDGET
+    assert resume(tmp_path / "a", budget=10).queries == len(server.vectors) == 50
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"space__bounds": [-5, 5]}, "space.bounds"),
+        ({"space__start": [1, 1, 1]}, "space.start"),
+        ({"evaluator__url": "mock"}, "evaluator.url"),
+        ({"evaluator__mock__surface__kind": "regression"}, "evaluator.mock.surface.kind"),
+    ],
+)
+def test_a_resume_refuses_another_problem(tmp_path, server, change, field):
+    begin(tmp_path / "a", server.url, budget=3)
+    before = (tmp_path / "a" / "journal.sqlite").read_bytes()
+
+    with pytest.raises(InputError, match=f"^{field}: cannot change"):
+        resume(tmp_path / "a", budget=9, **change)
+
+    assert len(server.vectors) == 3
+    assert (tmp_path / "a" / "journal.sqlite").read_bytes() == before
+
+
+def test_a_new_objective_rescores_old_answers_for_free(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=22)
+    ranked = sorted(server.vectors, key=lambda vector: -truth(vector)[1])
+    rescored = resume(tmp_path / "a", objective__train=0, objective__goal="maximise")
+
+    assert len(server.vectors) == 22
+    assert tuple(rescored.best.candidate) == ranked[0]
+
+    resume(tmp_path / "a", budget=23)
+    saved = SavedRun.open(tmp_path / "a")
+    assert saved.states[22:26].tolist() == [State.DROPPED] * 3 + [State.ANSWERED]
+    population = saved.archive.candidates[saved.broods[-1].population]
+    assert list(map(tuple, population)) == ranked[:5]
+
+
+def test_new_operators_do_not_pay_for_the_old_ones_candidates(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=7)
+    stale = SavedRun.open(tmp_path / "a").archive.candidates[7:]
+    resume(tmp_path / "a", budget=15, search__crossover__kind="blend", evaluator__timeout=5)
+
+    assert len(stale) == 3
+    assert len(server.vectors) == 15
+    assert not set(map(tuple, stale)) & set(server.vectors)
+
+
+def test_a_space_smaller_than_the_budget_is_used_up(tmp_path, server):
+    outcome = begin(
+        tmp_path / "a", server.url, space={"start": [1, -0.0], "bounds": [[1, 1], [0, 0]]}
+    )
+
+    assert server.vectors == [(1.0, 0.0)]
+    assert outcome.stop == Stop.EXHAUSTED
+    assert "used up" in outcome.reason
+
+
+def test_workers_fly_together_and_buy_what_one_would(tmp_path, server):
+    one = begin(tmp_path / "one" / "a", server.url, budget=23)
+    together = threading.Barrier(4, timeout=60)
+
+    def script(number, vector):
+        if 2 <= number <= 5:
+            together.wait()
+        time.sleep(random.uniform(0, 0.01))
+
+    with error_server(script) as crowded:
+        many = begin(tmp_path / "many" / "a", crowded.url, budget=23, workers=4)
+
+    assert sorted(crowded.vectors) == sorted(server.vectors)
+    assert same_best(one, many)
+
+
+def test_charged_failures_of_many_workers_stay_within_the_budget(tmp_path, server):
+    server.script = lambda number, vector: (500, "oops") if number % 3 == 0 else None
+    outcome = begin(tmp_path / "a", server.url, budget=10, workers=8, search__population=20)
+
+    assert outcome.queries == len(server.vectors) == 10
+    saved = SavedRun.open(tmp_path / "a")
+    answered = saved.states == State.ANSWERED
+    assert answered.sum() == 10 - outcome.failed < 10
+    assert saved.errors[answered].tolist() == list(map(truth, saved.archive.candidates[answered]))
+    assert np.isnan(saved.errors[~answered]).all()
+
+
+def test_the_time_limit_stops_a_run_that_has_no_budget(tmp_path, server):
+    limitless = {"budget": None, "evaluator__daily_quota": None}
+    outcome = begin(tmp_path / "a", server.url, seconds=0.3, **limitless)
+
+    assert (outcome.stop, outcome.queries) == (Stop.TIME, len(server.vectors))

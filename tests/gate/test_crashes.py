@@ -1,0 +1,144 @@
+"""Real processes: killed, interrupted, and side by side."""
+
+import json
+import os
+import pty
+import signal
+import sqlite3
+import threading
+from contextlib import closing, suppress
+
+import pytest
+
+from ga_vector.errors import InputError
+from ga_vector.mock.server import MockServer
+from ga_vector.mock.settings import Faults, MockSettings
+from ga_vector.saved import SavedRun
+from ga_vector.stop import Stop
+from ga_vector.store.records import State
+from tests.support.runs import begin, config_file, finish, resume, same_best, spawn, until
+
+
+def launch(runs, name, config, *arguments, **options):
+    return spawn(
+        "--config", config, "--runs", runs, "--name", name, "--json", *arguments, **options
+    )
+
+
+def stall_from(server, first):
+    """Hold every reply from this one on, until the event is set."""
+    release = threading.Event()
+    server.script = lambda number, vector: (number >= first and release.wait(120) and None) or None
+    return release
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
+    whole = begin(tmp_path / "whole" / "a", server.url)
+    unbroken = set(server.vectors)
+    server.vectors.clear()
+    release = stall_from(server, 7)
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url, workers=workers))
+    until(lambda: len(server.vectors) == 6 + workers)
+
+    with pytest.raises(InputError, match="running in another process"):
+        resume(tmp_path / "a")
+    assert SavedRun.open(tmp_path / "a").standing.queries == 6 + workers
+    process.kill()
+    finish(process)
+    release.set()
+    outcome = resume(tmp_path / "a", budget=20 + workers)
+
+    assert (outcome.queries, outcome.failed) == (len(server.vectors), workers)
+    assert outcome.quota_left == 200 - len(server.vectors)
+    assert set(server.vectors) == unbroken
+    assert same_best(outcome, whole)
+    assert not list(tmp_path.glob(".ledger*"))
+
+
+def test_an_answer_that_reached_only_the_ledger_is_not_paid_for_again(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=7)
+    with closing(sqlite3.connect(tmp_path / "a" / "journal.sqlite")) as journal, journal:
+        journal.execute("DELETE FROM evaluations WHERE number = 6")
+        journal.execute("UPDATE requests SET fate = NULL WHERE evaluation = 6")
+
+    outcome = resume(tmp_path / "a", budget=10)
+
+    assert (outcome.queries, outcome.failed, outcome.reused) == (10, 0, 0)
+    assert len(server.vectors) == len(set(server.vectors)) == 10
+    assert set(SavedRun.open(tmp_path / "a").states) == {State.ANSWERED}
+
+
+def test_sigterm_in_a_reply_that_never_comes(tmp_path, server):
+    release = stall_from(server, 4)
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url))
+    until(lambda: len(server.vectors) == 4)
+    process.terminate()
+    status, out, _ = finish(process)
+    release.set()
+
+    assert (status, json.loads(out)["stop"], len(server.vectors)) == (130, "interrupted", 4)
+    assert (SavedRun.open(tmp_path / "a").states == State.ANSWERED).sum() == 3
+
+
+def test_ctrl_c_keeps_a_reply_that_is_just_arriving(tmp_path, server):
+    server.script = lambda number, vector: (
+        os.kill(os.getpid(), signal.SIGINT) if number == 4 else None
+    )
+    handler = signal.getsignal(signal.SIGINT)
+    outcome = begin(tmp_path / "a", server.url)
+
+    assert (outcome.stop, len(server.vectors)) == (Stop.INTERRUPTED, 4)
+    assert (SavedRun.open(tmp_path / "a").states == State.ANSWERED).sum() == 4
+    assert signal.getsignal(signal.SIGINT) is handler
+
+
+def test_ctrl_c_in_an_hours_retry_after_restores_the_terminal(tmp_path):
+    screen, terminal = pty.openpty()
+    shown = b""
+    with MockServer(MockSettings(faults=Faults(throttle=1, retry_after=3600))) as mock:
+        config = config_file(tmp_path, mock.url, space__start=[0] * 11)
+        process = launch(tmp_path, "a", config, stderr=terminal, environment={"TERM": "xterm"})
+        os.close(terminal)
+        while b"429" not in shown:
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        with suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        os.close(screen)
+
+        assert (finish(process)[0], len(mock.requests)) == (130, 1)
+    hide_cursor, show_cursor = b"\x1b[?25l", b"\x1b[?25h"
+    assert shown.rindex(show_cursor) > shown.rindex(hide_cursor)
+
+
+def test_four_processes_never_exceed_one_quota(tmp_path, server):
+    config = config_file(tmp_path, server.url, budget=30, workers=2, evaluator__daily_quota=40)
+    release = stall_from(server, 1)
+    processes = [
+        launch(tmp_path, seed, config, "--set", f"space.start=[{seed}, 1, 1]") for seed in "1234"
+    ]
+    until(lambda: len(server.vectors) == 4)
+    release.set()
+    results = [finish(process) for process in processes]
+
+    assert sum(json.loads(out)["queries"] for _, out, _ in results) == len(server.vectors) == 40
+    assert {status for status, _, _ in results} <= {0, 3}
+
+
+def test_two_processes_that_want_one_vector_pay_once_whatever_their_hash_seed(tmp_path, server):
+    release = threading.Event()
+    server.script = lambda number, vector: release.wait(120) and "[1, 1]"
+    config = config_file(tmp_path, server.url, budget=99, evaluator__daily_quota=20)
+    processes = [launch(tmp_path, n, config, environment={"PYTHONHASHSEED": n}) for n in "12"]
+    until(lambda: len(list(tmp_path.glob(".ledger*"))) == 2)
+    release.set()
+    list(map(finish, processes))
+
+    assert len(server.vectors) == len(set(server.vectors)) == 20
+    for name in "12":
+        assert (
+            list(map(tuple, SavedRun.open(tmp_path / name).archive.candidates[:20]))
+            == server.vectors
+        )

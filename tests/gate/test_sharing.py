@@ -1,0 +1,148 @@
+"""Answers and quota are shared by every run of one server and key."""
+
+import json
+import sqlite3
+import time
+from contextlib import closing
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from ga_vector.saved import SavedRun
+from ga_vector.stop import Stop
+from ga_vector.store.records import State
+from ga_vector.tariff import DAY, HOUR
+from tests.support.runs import START, Diary, begin, error_server, resume, truth
+
+
+def scaled(factor):
+    return lambda number, vector: json.dumps([factor * error for error in truth(vector)])
+
+
+def age_requests(runs, seconds):
+    with closing(sqlite3.connect(runs / "ledger.sqlite")) as ledger, ledger:
+        ledger.execute("UPDATE requests SET time = time - ?", [seconds])
+
+
+def test_a_second_run_pays_one_check_and_then_only_for_new_vectors(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=20)
+    second = begin(tmp_path / "b", server.url + "/", budget=6)
+
+    assert (second.queries, second.reused, second.quota_left) == (6, 20, 174)
+    assert server.vectors[20] == tuple(START)
+    assert len(set(server.vectors)) == 25
+    saved = SavedRun.open(tmp_path / "b")
+    assert saved.states.tolist() == [State.REUSED] * 20 + [State.ANSWERED] * 5
+    assert saved.queries_at.tolist() == [1] * 20 + [2, 3, 4, 5, 6]
+
+
+def test_the_check_is_not_repeated_on_resume_nor_made_without_need(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=20)
+    begin(tmp_path / "b", server.url, budget=1)
+    assert resume(tmp_path / "b", budget=2).reused == 20
+    begin(tmp_path / "c", server.url, budget=5, space__start=[4, 4, 4])
+
+    assert len(server.vectors) - len(set(server.vectors)) == 1
+
+
+@pytest.mark.parametrize(("factor", "reused"), [(1.02, 10), (1.2, 1)])
+def test_answers_are_set_aside_if_they_changed_by_more_than_noise(tmp_path, server, factor, reused):
+    begin(tmp_path / "a", server.url, budget=10)
+    server.script = scaled(factor)
+    diary = Diary()
+    second = begin(tmp_path / "b", server.url, diary, budget=10)
+
+    assert second.reused == reused
+    assert ("set aside" in diary.notices[0]) == (factor == 1.2)
+    if factor == 1.2:
+        saved = SavedRun.open(tmp_path / "b")
+        assert np.allclose(saved.errors, 1.2 * np.array(list(map(truth, saved.archive.candidates))))
+        assert begin(tmp_path / "c", server.url, budget=2).reused == 10
+
+
+def test_a_server_known_to_be_exact_gets_no_allowance_for_noise(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=10)
+    begin(tmp_path / "b", server.url, budget=1)
+    server.script = scaled(1.001)
+
+    assert begin(tmp_path / "c", server.url, budget=5).reused == 1
+
+
+def test_fresh_answers_do_not_vouch_for_older_ones(tmp_path, server):
+    begin(tmp_path / "old", server.url, budget=5)
+    server.script = scaled(2)
+    begin(tmp_path / "new", server.url, budget=1, space__start=[4, 4, 4])
+    begin(tmp_path / "both", server.url, budget=5, space__start=[[4, 4, 4], START])
+
+    assert SavedRun.open(tmp_path / "both").errors[1].tolist() == [2 * e for e in truth(START)]
+
+
+def test_another_key_or_server_shares_nothing(tmp_path, server, monkeypatch):
+    begin(tmp_path / "a", server.url, budget=5)
+    with error_server() as other:
+        elsewhere = begin(tmp_path / "b", other.url, budget=5)
+    monkeypatch.setenv("GA_VECTOR_KEY", "another")
+    stranger = begin(tmp_path / "c", server.url, budget=5)
+
+    assert [(each.reused, each.quota_left) for each in (elsewhere, stranger)] == [(0, 195)] * 2
+
+
+def test_each_mock_run_has_its_own_quota_and_resumes_on_a_new_port(tmp_path):
+    small = {"budget": 4, "evaluator__daily_quota": 6, "space__start": [1e-12] * 11}
+    runs = [begin(tmp_path / name, "mock", **small) for name in "ab"]
+    resumed = resume(tmp_path / "a", budget=9)
+
+    assert [(each.is_mock, each.reused, each.quota_left) for each in runs] == [(True, 0, 2)] * 2
+    assert (resumed.stop, resumed.queries) == (Stop.QUOTA, 6)
+
+
+def test_the_quota_spans_runs_and_frees_a_day_after_each_request(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=4, evaluator__daily_quota=10)
+    age_requests(tmp_path, HOUR)
+    stopped = begin(tmp_path / "b", server.url, evaluator__daily_quota=10, space__start=[4, 4, 4])
+
+    assert (stopped.stop, stopped.quota_left, len(server.vectors)) == (Stop.QUOTA, 0, 10)
+    assert server.times[0] <= stopped.frees_at - DAY + HOUR <= server.times[1]
+    assert resume(tmp_path / "b").queries == 6
+    age_requests(tmp_path, DAY - HOUR)
+    assert resume(tmp_path / "b").queries == 10
+
+
+def test_wait_counts_down_and_goes_on_by_itself_over_days(tmp_path, server, monkeypatch):
+    clock, slept = time.time, []
+    monkeypatch.setattr(time, "time", lambda: clock() + sum(slept))
+
+    class Sleeper(Diary):
+        def update(self, progress):
+            if progress.wait:
+                self.updates.append((len(server.vectors), progress.wait.reason))
+                slept.append(progress.wait.until - time.time())
+
+    sleeper = Sleeper()
+    quota = {"evaluator__daily_quota": 8, "evaluator__reset_hour": (clock() / HOUR + 12) % 24}
+    outcome = begin(tmp_path / "a", server.url, sleeper, wait=True, **quota)
+
+    assert (outcome.stop, outcome.queries) == (Stop.BUDGET, 20)
+    assert sleeper.updates == [(count, "the daily quota of 8 is spent") for count in (8, 16)]
+    assert sum(slept) == pytest.approx(1.5 * DAY, abs=HOUR)
+
+
+def test_workers_keep_to_the_pace(tmp_path, server):
+    begin(tmp_path / "a", server.url, budget=8, workers=4, evaluator__requests_per_second=25)
+
+    with closing(sqlite3.connect(tmp_path / "a" / "journal.sqlite")) as journal:
+        sent = [at for (at,) in journal.execute("SELECT time FROM requests")]
+    assert len(sent) == len(server.vectors) == 8
+    assert min(later - earlier for earlier, later in pairwise(sent)) >= 1 / 25
+
+
+def test_the_start_can_come_from_the_server_once(tmp_path, server):
+    server.script = lambda number, vector: (503, "busy")
+    assert begin(tmp_path / "a", server.url, space__start="server").stop == Stop.FAILING
+    server.script = lambda number, vector: "[2, 2, 2]" if vector == (0,) else None
+    resume(tmp_path / "a", budget=10)
+    outcome = resume(tmp_path / "a", budget=11)
+
+    assert server.paths[8:] == ["/getoverfit", "/geterrors", "/geterrors"]
+    assert outcome.start.candidate.tolist() == [2, 2, 2]

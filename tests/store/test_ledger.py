@@ -1,0 +1,60 @@
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from ga_vector.errors import InputError
+from ga_vector.store.ledger import Ledger, allowances
+from ga_vector.tariff import DAY, HOUR, Quota, Tariff
+
+
+@contextmanager
+def account(folder, question=""):
+    tariff = Tariff("http://server", "key", Quota(5), question=question)
+    with Ledger.open(folder / "ledger.sqlite", tariff) as ledger:
+        yield ledger
+
+
+def test_equal_numbers_are_one_candidate_and_neighbours_are_not(tmp_path):
+    with account(tmp_path) as ledger:
+        ledger.keep("run", np.array([1.0, -0.0]), np.array([7.0]))
+
+        for same in np.array([1.0, 0.0]), np.array([1, 0], np.uint8):
+            assert ledger.recall(same).errors.tolist() == [7]
+        assert ledger.recall(np.array([1.0, 5e-324])) is None
+
+
+def test_questions_share_a_quota_but_no_answers(tmp_path):
+    with account(tmp_path, "one") as ledger, ledger.transaction():
+        ledger.release(ledger.charge(np.ones(2)))
+        ledger.keep("run", np.ones(2), np.ones(1))
+    with account(tmp_path, "another") as ledger:
+        assert ledger.recall(np.ones(2)) is None
+    assert [each.left for each in allowances(tmp_path / "ledger.sqlite")] == [4]
+
+
+def test_a_claim_lasts_as_long_as_its_holder(tmp_path):
+    with account(tmp_path) as watcher:
+        with account(tmp_path) as holder:
+            with holder.transaction():
+                holder.charge(np.ones(2))
+            with watcher.transaction():
+                assert watcher.is_claimed(np.ones(2))
+        assert not watcher.is_claimed(np.ones(2))
+        assert watcher.allowance().used == 1
+
+
+def test_a_damaged_ledger_is_never_started_afresh(tmp_path):
+    (tmp_path / "ledger.sqlite").write_text("damaged" * 99)
+    with pytest.raises(InputError, match=r"ledger\.sqlite"), account(tmp_path):
+        pass
+    assert (tmp_path / "ledger.sqlite").read_text() == "damaged" * 99
+
+
+@pytest.mark.parametrize(("hour", "frees"), [(18.4, 18.5), (18.6, 42.5), (0, 18.5)])
+def test_a_request_counts_until_the_next_reset(hour, frees):
+    quota, midnight = Quota(1, reset_hour=18.5), 20_000 * DAY
+    requested, expiry = midnight + hour * HOUR, midnight + frees * HOUR
+
+    assert quota.expiry(requested) == pytest.approx(expiry, abs=1e-3)
+    assert quota.counted_since(expiry - 1) < requested < quota.counted_since(expiry + 1)

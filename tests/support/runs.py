@@ -1,0 +1,123 @@
+"""Runs against a scripted error server, in this process or in a real one."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qs
+
+import numpy as np
+
+from ga_vector.progress import Observer
+from ga_vector.run import run
+from ga_vector.settings.loading import load
+from ga_vector.settings.run import Settings
+from ga_vector.store.journal import stored_settings
+from tests.support.service import service
+
+ROOT = Path(__file__).parents[2]
+KEY = "s3cret/key+of mine"
+START = [1.0, -2.0, 3.0]
+
+
+def truth(vector):
+    genes = np.array(vector)
+    return [float(((genes - 0.5) ** 2).sum() + 1), float(((genes + 0.5) ** 2).sum() + 2)]
+
+
+class Scripted:
+    """`script(number, vector)` returns a reply, or None for the true one. It may be replaced."""
+
+    def __init__(self, script):
+        self.script = script
+        self.vectors = []
+        self.paths = []
+        self.times = []
+
+    def __call__(self, request):
+        vector = tuple(json.loads(parse_qs(request.body)["vector"][0]))
+        self.vectors.append(vector)
+        self.paths.append(request.path)
+        self.times.append(time.time())
+        reply = self.script and self.script(len(self.vectors), vector)
+        return json.dumps(truth(vector)) if reply is None else reply
+
+
+@contextmanager
+def error_server(script=None):
+    server = Scripted(script)
+    with service(server) as listening:
+        server.url = listening.url.removesuffix("/fitness")
+        yield server
+
+
+class Diary(Observer):
+    def __init__(self):
+        self.updates, self.notices = [], []
+
+    def update(self, progress):
+        self.updates.append(progress)
+
+    def notice(self, text):
+        self.notices.append(text)
+
+
+def _dotted(changes):
+    return {key.replace("__", "."): value for key, value in changes.items()}
+
+
+def settings_for(url, **changes):
+    """A small plain GA. In a keyword, two underscores stand for a dot."""
+    base = {
+        "budget": 20,
+        "space": {"start": START, "bounds": [-10, 10]},
+        "evaluator": {"kind": "error-server", "url": url},
+        "search": {"population": 5, "guide": "none"},
+    }
+    return load(Settings, stored=base, values=_dotted(changes)).settings
+
+
+def begin(folder, url, observer=None, wait=False, history=None, **changes):
+    return run(settings_for(url, **changes), folder, observer=observer, wait=wait, history=history)
+
+
+def resume(folder, observer=None, wait=False, **changes):
+    settings = load(Settings, stored=stored_settings(folder), values=_dotted(changes)).settings
+    return run(settings, folder, resume=True, observer=observer, wait=wait)
+
+
+def same_best(one, other):
+    return one.best.candidate.tolist() == other.best.candidate.tolist()
+
+
+def config_file(folder, url, **changes):
+    path = folder / "settings.yaml"
+    path.write_text(settings_for(url, **changes).model_dump_json())
+    return path
+
+
+def spawn(*arguments, environment=(), **options):
+    return subprocess.Popen(
+        [sys.executable, ROOT / "main.py", *map(str, arguments)],
+        env=os.environ | {"GA_VECTOR_KEY": KEY, "OPENBLAS_NUM_THREADS": "1"} | dict(environment),
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options,
+    )
+
+
+def finish(process):
+    """The exit status, standard output and standard error."""
+    try:
+        out, err = process.communicate(timeout=120)
+    finally:
+        process.kill()
+    return process.returncode, out, err
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
