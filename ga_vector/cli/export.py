@@ -12,7 +12,7 @@ def export(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
 ) -> None:
-    """Write a run's ten best, their generations and every evaluation. Sends no query."""
+    """Write a run's ten best, their generations and a CSV."""
     from ga_vector.saved import SavedRun
     from ga_vector.views.export import write_export
     from ga_vector.views.words import printable

@@ -18,7 +18,7 @@ def report(
         ),
     ] = None,
 ) -> None:
-    """Write one self-contained HTML page about a run, or comparing several. Sends no query."""
+    """Write an HTML page about a run, or comparing several."""
     from ga_vector.saved import SavedRun
     from ga_vector.views.report.page import render
     from ga_vector.views.words import printable

@@ -51,7 +51,7 @@ def write_export(run: SavedRun, folder: Path) -> list[str]:
         f"{folder / 'output.txt'}: {best}",
         f"{folder / 'generations'}: how each came about",
         f"{folder / TABLE}: {rows}{'' if with_genes else ', too long to list their genes'}",
-        *(f"{folder / name}: the best candidate" for name in own_formats),
+        *(f"{folder / name}: the result in its field's own format" for name in own_formats),
     ]
 
 

@@ -40,6 +40,10 @@ def number(value: float, digits: int = 6) -> str:
     if value == 0 or 1e-3 <= abs(value) < 1e8:
         # Adding zero turns -0.0 into 0.0.
         return f"{value + 0.0:,.{max(digits, len(str(round(abs(value)))))}g}"
+    return scientific(value, digits)
+
+
+def scientific(value: float, digits: int = 6) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{float(mantissa):.{digits}g}e{int(exponent)}"
 

@@ -14,7 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, SymmetricalL
 
 from ga_vector.facts import Floats, Indices, Origin
 from ga_vector.views.lineage import Lineage
-from ga_vector.views.words import number
+from ga_vector.views.words import number, scientific
 
 INK, MUTED, FAINT, RULE = "#1b2432", "#626c7a", "#aab2bd", "#e8ebef"
 BLUE, AMBER, VIOLET, TEAL, ROSE = "#2b6fd6", "#e39a1c", "#8a4fd3", "#14977f", "#d6456b"
@@ -110,7 +110,8 @@ def fit(axes: Axes, name: str, values: Floats) -> tuple[float, float]:
         powers.set_params(numticks=6)
         axis.set_major_locator(powers)
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(lambda value, _: number(value, 12))
+    write = number if axis.get_scale() == "linear" or sizes.max() < 1e5 else scientific
+    axis.set_major_formatter(lambda value, _: write(value, 12) if value else "0")
     scale = axis.get_transform()
     ends = scale.transform(np.array([low, high]))
     margin = max(0.05 * np.ptp(ends), 1e-4 * np.abs(ends).max()) or 1
@@ -131,9 +132,10 @@ def dots_by_origin(
     """A dot at `x[number], y[number]` for each evaluation. Returns the legend."""
     legend = {}
     size = float(np.interp(len(numbers), [200, MOST_DOTS], [4.5, 2.5]))
-    for origin, colour in ORIGIN_COLOURS.items():
+    for place, (origin, colour) in enumerate(ORIGIN_COLOURS.items()):
         if len(chosen := thinned(numbers[lineage.origins[numbers] == origin])):
-            axes.plot(x[chosen], y[chosen], "o", color=colour, markersize=size, alpha=0.75)
+            layer = 2.5 - place / 100  # the few starts lie above the many offspring
+            axes.plot(x[chosen], y[chosen], "o", color=colour, ms=size, alpha=0.75, zorder=layer)
             legend[str(origin)] = ("dot", colour)
     return legend
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 
 RECENT = 10
+DOTS: dict[str, Any] = {"markersize": 4, "markeredgewidth": 1, "alpha": 0.7, "clip_on": False}
 
 
 @dataclass(frozen=True)
@@ -42,16 +44,18 @@ def predictions(lineage: Lineage) -> Predictions | None:
     agreement.plot(limits, limits, color=canvas.FAINT, linewidth=1)
     history = canvas.query_axes(canvas.HALF, "relative miss", run.queries_at[-1])
     canvas.fit(history, "y", misses[shown].ravel())
+    placed = np.clip(expected, *limits)
     legend = {}
     for column, (name, colour) in enumerate(zip(run.names, cycle(canvas.SERIES))):
-        for axes, x, y in (
-            (agreement, answers[shown, column], expected[shown, column]),
-            (history, run.queries_at[shown], misses[shown, column]),
-        ):
-            axes.plot(x, y, "o", color=colour, markersize=4.5, alpha=0.7)
+        history.plot(run.queries_at[shown], misses[shown, column], "o", color=colour, **DOTS)
+        within = placed[shown, column] == expected[shown, column]
+        for rows, face in (shown[within], colour), (shown[~within], "white"):
+            places = answers[rows, column], placed[rows, column]
+            agreement.plot(*places, "o", color=colour, mfc=face, **DOTS)
         legend[name] = ("dot", colour)
+    beyond = {"off the chart": ("ring", canvas.FAINT)} if (placed != expected)[shown].any() else {}
     charts = (
-        canvas.chart(agreement, "Prediction against answer", legend),
+        canvas.chart(agreement, "Prediction against answer", legend | beyond),
         canvas.chart(history, "Each prediction's miss", legend),
     )
     recent = numbers[-RECENT:]

@@ -35,8 +35,8 @@ def trade_off(lineage: Lineage) -> TradeOff | None:
     answered = np.flatnonzero(lineage.answered)
     senses = archive.objective.sign * np.where(weights < 0, -1, 1)
     front = answered[unbeaten(errors[answered] * senses)]
-    box = lineage.run.settings.space.box()
-    predicted = predict_front(archive, box) if box and len(names) == 2 else None
+    box, hints = lineage.run.settings.space.box(), lineage.run.hints
+    predicted = predict_front(archive, box, hints) if box and len(names) == 2 else None
 
     axes = canvas.new_axes((5.6, 4.3), *names[:2])
     ranked = archive.ranked()
