@@ -51,14 +51,11 @@ def parse_instance(text: str, source: object, rules: Collection[str]) -> Instanc
         raise file.mistake("fixed edges are not supported. Remove the FIXED_EDGES_SECTION")
     if rule != "EXPLICIT":
         ids, table = file.points("NODE_COORD_SECTION")
-        if (
-            rule != "GEO"
-            and (table % 1).any()
-            and np.ptp(table, axis=0).max() < len(ids) ** 0.5 / 2
-        ):
+        spacing = np.ptp(table, axis=0).max() / math.sqrt(len(ids))
+        if spacing < 0.5 and rule != "GEO" and (table % 1).any():
             raise file.mistake(
-                f"{rule} rounds distances to whole numbers, and these cities are too close together "
-                "for that. Multiply their coordinates by 1000 or more"
+                f"{rule} rounds distances to whole numbers, and these cities are too close "
+                "together for that. Multiply their coordinates by 1000 or more"
             )
         return Instance(rule, ids, table, table[:, ::-1] if rule == "GEO" else table)
     matrix = file.matrix()

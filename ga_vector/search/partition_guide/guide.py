@@ -56,7 +56,10 @@ class PartitionGuide:
         model = _fit(archive, nursery.population[:count])
         if model is None:
             return None
-        candidates, parents = self._proposals(nursery, model, 2 * count)
+        children = nursery.offspring(2 * count)
+        improved, lineage = self._improved(nursery, model, children)
+        # Where descents only lead back to known partitions, children go as they were bred.
+        candidates = np.concatenate([improved, children.candidates])
         rows = archive.fresh(candidates)[:count]
         expected = model.predict(candidates[rows])
         # The model is of the cost, which tells the errors only if there is just one.
@@ -64,16 +67,17 @@ class PartitionGuide:
         return Brood(
             "improving children on a model of pairs",
             candidates[rows],
-            [Origin.MODEL] * len(rows),
-            parents[rows],
+            [Origin.MODEL if row < len(improved) else Origin.OFFSPRING for row in rows],
+            np.concatenate([lineage, children.parents])[rows],
             predicted=None if others else expected[:, None] * archive.objective.sign / weight,
             memory={"pairs": model.weights, "ridge": np.array([model.ridge]), "expected": expected},
         )
 
-    def _proposals(self, nursery: Nursery, model: PairModel, count: int) -> tuple[Genes, Indices]:
-        """Children and their parents. Each descends, near or far, on a guess of its own."""
-        rng, children = nursery.rng, nursery.offspring(count)
-        count, size = children.candidates.shape
+    def _improved(
+        self, nursery: Nursery, model: PairModel, children: Brood
+    ) -> tuple[Genes, Indices]:
+        """Each child after a descent, short or long, on a guess of its own; and its parents."""
+        rng, (count, size) = nursery.rng, children.candidates.shape
         restarting = rng.random((count, 1)) < RESTARTS
         starts = np.where(restarting, nursery.space.seed(rng, count), children.candidates)
         reaches = np.where(restarting[:, 0], 2 * size, (2 * size) ** rng.random(count))

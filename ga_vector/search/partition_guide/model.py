@@ -32,9 +32,10 @@ class PairModel:
 
         trust = 1 / (1 + FOCUS * costs / np.median(costs[costs > 0]))
         shares = trust**2 / (trust**2).sum()
-        features = self._features_of(labels)
-        self._centre, self._level = shares @ features, shares @ costs
-        self._features = (features - self._centre) * trust[:, None]
+        self._features = self._features_of(labels)
+        self._centre, self._level = shares @ self._features, shares @ costs
+        self._features -= self._centre
+        self._features *= trust[:, None]
 
         kernel = self._features @ self._features.T
         signal = kernel.diagonal().mean()
@@ -69,8 +70,7 @@ class PairModel:
         flat = np.ravel_multi_index(self._pairs, self._root.shape)
         for row, partition in zip(features, labels, strict=True):
             pieces = self._root @ (partition[:, None] == np.arange(int(partition.max()) + 1))
-            np.take(pieces @ pieces.T, flat, out=row)
-        features *= self._halving
+            np.multiply((pieces @ pieces.T).take(flat), self._halving, out=row)
         return features
 
     def _matrices(self, coefficients: Floats) -> Floats:

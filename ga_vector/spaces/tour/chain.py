@@ -29,9 +29,9 @@ def find_chain(
 ) -> tuple[float, int]:
     """Write a plan that shortens the tour. Returns its gain and length, both 0 if none is found."""
     last = ring.shape[1] - 1
-    steps = 0 * last
+    steps = 0
     t1 = city_at(ring, base, heading, plan, steps, last)
-    t2 = city_at(ring, base, heading, plan, steps, steps)
+    t2 = city_at(ring, base, heading, plan, steps, 0)
     in_hand = distance(rule, table, t1, t2)
     least_gain = TOLERANCE * in_hand
     for _ in range(LINKS):
@@ -50,7 +50,7 @@ def find_chain(
                 if i4 < i3:
                     gain = after_t4 - distance(rule, table, t4, t1)
                     if gain > least_gain:
-                        return gain, note(plan, steps, 0 * last, i4)
+                        return gain, note(plan, steps, 0, i4)
                 for rank5 in range(near.shape[1]):
                     after_t5 = after_t4 - near_lengths[t4, rank5]
                     if after_t5 <= 0:
@@ -87,9 +87,8 @@ def _cuts(i3: int, i4: int, i5: int, last: int) -> tuple[int, int]:
 @step
 def _link(plan: Genes, steps: int, i3: int, i4: int, i5: int, i6: int) -> int:
     """Add a link to the plan, as reversals."""
-    front = 0 * i3
     if i4 < i3:
-        return note(plan, note(plan, steps, front, i4), front, mirrored(i6, front, i4))
+        return note(plan, note(plan, steps, 0, i4), 0, mirrored(i6, 0, i4))
     split = max(i5, i6)
-    steps = note(plan, note(plan, steps, front, split - 1), split, i3)
-    return note(plan, steps, front, i3) if i6 > i5 else steps
+    steps = note(plan, note(plan, steps, 0, split - 1), split, i3)
+    return note(plan, steps, 0, i3) if i6 > i5 else steps

@@ -100,12 +100,9 @@ def _kick(rule: int, table: Floats, ring: Genes, plan: Genes, cuts: Genes) -> tu
     Returns its gain, which is usually negative, and the stack's height.
     """
     size = ring.shape[1]
-    a, b, c, d = (
-        ring[PLACE, cuts[0]],
-        ring[PLACE, cuts[1]],
-        ring[PLACE, cuts[2]],
-        ring[PLACE, cuts[3]],
-    )
+    places = ring[PLACE]
+    a, b, c, d = places[cuts[0]], places[cuts[1]], places[cuts[2]], places[cuts[3]]
+    # Sort the four.
     a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
     a, b, c, d = min(a, c), min(b, d), max(a, c), max(b, d)
     b, c = min(b, c), max(b, c)
@@ -114,7 +111,7 @@ def _kick(rule: int, table: Floats, ring: Genes, plan: Genes, cuts: Genes) -> tu
         city = ring[ORDER, end]
         gain += distance(rule, table, city, ring[ORDER, wrap(end + 1, size)])
         gain -= distance(rule, table, city, ring[ORDER, wrap(opposite + 1, size)])
-    steps = 0 * size
+    steps = 0
     for before, last in ((a, b), (b, c), (c, d), (a, d)):
         steps = note(plan, steps, before + 1, last)
-    return gain, carry_out(ring, 0 * size, size // size, plan, steps, 0 * size)
+    return gain, carry_out(ring, 0, 1, plan, steps, 0)
