@@ -54,7 +54,9 @@ def opened(browser, runs, folder):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri())
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        for width in 390, 1200:
+            page.set_viewport_size({"width": width, "height": 900})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
         yield page
         assert complaints == []
         assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
