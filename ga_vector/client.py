@@ -109,6 +109,7 @@ class _Record(Watcher):
             folder, stored = new_folder(project / "runs"), self._settings.model_dump(mode="json")
             journal = Journal.create(folder, stored, section.names, mock=section.is_mock)
             self._journal = stack.enter_context(journal)
+            self._journal.standing.stop = Stop.SCRIPT
             gate = Gate.open(
                 self._journal,
                 self.server,
@@ -162,7 +163,7 @@ class _Record(Watcher):
 
     def errors(self, genes: Floats) -> list[float]:
         if genes.tobytes() not in self._asked:
-            brood = Brood.of("a script's query", genes[None], Origin.START)
+            brood = Brood.of("a script's query", genes[None], Origin.SCRIPT)
             self._asked[genes.tobytes()] = self._journal.begin(brood)
         generation, self._failure = self._asked[genes.tobytes()], None
         self.gate.evaluate(generation)

@@ -28,6 +28,7 @@ class Origin(StrEnum):
     MODEL = "model"
     OFFSPRING = "offspring"
     RANDOM = "random"
+    SCRIPT = "script"
 
 
 @dataclass(frozen=True)

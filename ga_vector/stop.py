@@ -12,3 +12,5 @@ class Stop(StrEnum):
     REFUSED = "refused"
     FAILING = "failing"
     INTERRUPTED = "interrupted"
+    SCRIPT = "script"
+    """The run is the record of a user's own script, which ends when it likes."""

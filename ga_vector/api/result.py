@@ -93,8 +93,10 @@ class Run:
         """The trade-off between two errors, as predicted; None unless the model is trusted."""
         from ga_vector.search.guide.tradeoff import predict_front
 
-        box = self._saved.settings.space.box()
-        return predict_front(self._saved.archive, box) if box and len(self.names) == 2 else None
+        saved = self._saved
+        if len(self.names) != 2 or not (box := saved.settings.space.box()):
+            return None
+        return predict_front(saved.archive, box, saved.hints)
 
     def predict_best(self, **weights: float) -> tuple[Floats, dict[str, float]] | None:
         """The candidate and errors predicted for other weights; None unless the model is trusted.
@@ -106,8 +108,8 @@ class Run:
         if unknown := weights.keys() - set(self.names):
             raise InputError(f"{min(unknown)} is not one of the errors: {', '.join(self.names)}.")
         chosen = load(ObjectiveSettings, values=weights).settings.build(self.names).weights
-        box = self._saved.settings.space.box()
-        if not box or (predicted := predict_best(self._saved.archive, box, chosen)) is None:
+        saved, box = self._saved, self._saved.settings.space.box()
+        if not box or not (predicted := predict_best(saved.archive, box, chosen, saved.hints)):
             return None
         candidate, errors = predicted
         return candidate, dict(zip(self.names, errors.tolist(), strict=True))

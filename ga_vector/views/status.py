@@ -71,7 +71,7 @@ def one_run(folder: Path, resume_command: str) -> Iterator[str]:
         *((f"  {name}", number(error)) for name, error in (standing.errors or {}).items()),
         *(("quota", line) for line in _quotas(ledger_path(folder, glance.is_mock))),
     ]
-    if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED):
+    if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
         rows.append(("go on", resume_command + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)
 

@@ -17,6 +17,7 @@ HEADLINES = {
     Stop.REFUSED: "Refused",
     Stop.FAILING: "No answers coming",
     Stop.INTERRUPTED: "Interrupted",
+    Stop.SCRIPT: "Recorded from a script",
 }
 
 

@@ -172,6 +172,30 @@ def test_ask_and_tell_propose_what_optimise_does(names):
     assert optimiser.best.errors == run.best.errors
 
 
+def test_a_prediction_is_what_the_function_then_answers():
+    def errors(x):
+        return 1 + ((x - 1) ** 2).sum(), 2 + ((x + 1) ** 2).sum()
+
+    run = optimise(errors, **PROBLEM)
+    candidate, predicted = run.predict_best(validation=3)
+    assert candidate == pytest.approx([-0.5] * 3)
+    assert tuple(predicted.values()) == pytest.approx(errors(candidate))
+    front = run.predict_front()
+    np.testing.assert_allclose(front.errors, list(map(errors, front.candidates)), rtol=1e-6)
+    with pytest.raises(InputError, match="test is not one of the errors"):
+        run.predict_best(test=1)
+    unguided = optimise(errors, **PROBLEM, budget=12, settings=PLAIN)
+    assert unguided.predict_front() is unguided.predict_best() is None
+
+
+def test_a_history_costs_no_extra_call(tmp_path):
+    rows = np.random.default_rng(1).uniform(-1, 1, (30, 3))
+    np.savetxt("log.csv", [[*x, x @ x + 1] for x in rows], delimiter=",")
+    function = counted(lambda x: x @ x + 1)
+    run = optimise(function, **PROBLEM, budget=10, history=tmp_path / "log.csv")
+    assert function.calls == run.candidates.tolist()
+
+
 def test_a_wrong_tell_can_be_corrected():
     optimiser = Optimiser(**PROBLEM, settings=PLAIN)
     with pytest.raises(InputError, match="Call ask first"):

@@ -26,6 +26,7 @@ ORIGIN_COLOURS = {
     Origin.MODEL: VIOLET,
     Origin.OFFSPRING: TEAL,
     Origin.RANDOM: ROSE,
+    Origin.SCRIPT: BLUE,
 }
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
