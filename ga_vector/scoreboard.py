@@ -155,10 +155,8 @@ class Scoreboard(Watcher):
     def _report_history(self, disagreeing: Floats | None) -> None:
         if disagreeing is not None and (count := int(disagreeing.item())) != self._disagreeing:
             self._disagreeing = count
-            self.notice(
-                f"{count:,} of the history's {self._history_rows:,} rows disagree with the rest, "
-                "and are left out."
-            )
+            rows = f"{count:,} of {self._history_rows:,}"
+            self.notice(f"Rows of the history that disagree with the rest: {rows}.")
 
     def _show(self) -> None:
         journal = self._journal

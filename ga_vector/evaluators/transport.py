@@ -1,5 +1,6 @@
 """One HTTP request, bounded in time and size, whose failures say whether it may have arrived."""
 
+import html
 import json
 import time
 from collections.abc import Iterable, Mapping
@@ -139,7 +140,8 @@ def _seconds(retry_after: str) -> float | None:
 
 def _excerpt(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
-        for form in secret, quote(secret), quote_plus(secret), json.dumps(secret)[1:-1]:
+        escaped = quote(secret), quote_plus(secret), html.escape(secret), json.dumps(secret)[1:-1]
+        for form in secret, *escaped:
             text = text.replace(form, "***")
     text = " ".join(text.split())
     return repr(text[:EXCERPT_LENGTH] + "…" * (len(text) > EXCERPT_LENGTH))

@@ -65,7 +65,9 @@ class Sweep:
                 failures += self._land(future)
                 boarding = not (wary or failures or triage.rejects_too_many)
         if failures:
-            raise max(failures, key=lambda one: (isinstance(one, Refused), one.retry_after or 0))
+            worst = max(failures, key=lambda one: (isinstance(one, Refused), one.retry_after or 0))
+            # With no budget left for another try, there is nothing to pause for.
+            raise worst if isinstance(worst, Refused) else sender.till.halt() or worst
 
     def _launch(self, wary: bool) -> Wait | Halt | None:
         """Answer or send the head of the queue, or say what stands in the way."""

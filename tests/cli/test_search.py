@@ -1,12 +1,15 @@
 """The main job, `status` and `submit`, as a user runs them."""
 
 import json
+import os
 import re
 import resource
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -123,6 +126,24 @@ def test_bad_input_sends_nothing_and_leaves_no_run(server, cli, tmp_path, line, 
     assert (status, out, server.vectors) == (2, "", [])
     assert message in err
     assert not list(tmp_path.glob("runs/*/"))
+
+
+def test_a_read_only_run_can_be_read_and_refuses_to_go_on(server, cli):
+    with tempfile.TemporaryDirectory() as runs:  # which, unlike pytest's, another user may enter
+        cli(f"--config settings.yaml --runs {runs} --name a")
+        cli(f"status {runs}/a")
+        for path in Path(runs), *Path(runs).rglob("*"):
+            path.chmod(0o555)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # permissions do not stop root
+        try:
+            seen, resumed = cli(f"status {runs}/a"), cli(f"--resume {runs}/a --budget 9")
+        finally:
+            os.seteuid(user)
+
+    assert (seen[0], resumed[0], len(server.vectors)) == (0, 2, 8)
+    assert "8 of 8" in seen[1]
+    assert "Cannot write in" in resumed[2]
 
 
 def test_a_disk_with_no_room_is_a_clear_error_before_any_query(server, tmp_path):

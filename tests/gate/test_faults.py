@@ -15,11 +15,24 @@ from ga_vector.gate.gate import Gate
 from ga_vector.mock.faults import REFUSAL
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
+from ga_vector.run import run
 from ga_vector.saved import SavedRun
+from ga_vector.settings.loading import load
+from ga_vector.settings.run import Settings
 from ga_vector.stop import Stop
 from ga_vector.store.journal import Journal
 from ga_vector.store.records import State
-from tests.support.runs import KEY, START, Diary, begin, resume, same_best, settings_for, truth
+from tests.support.runs import (
+    KEY,
+    ROOT,
+    START,
+    Diary,
+    begin,
+    resume,
+    same_best,
+    settings_for,
+    truth,
+)
 
 JUNK = ["NaN", "null", '"abc"', "true", "[1e999, 1]", "<html>Log in</html>", "[0, 0, 0]", ""]
 JUNK += ["[NaN, 0]", "[true, false]", '["0", "0"]', "[null, 0]", "[0, 0", "0", "[" * 10_000]
@@ -197,3 +210,13 @@ def test_the_key_is_written_nowhere_though_the_server_echoes_it(tmp_path, server
     assert "bad id ***" in diary.notices[0]
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert KEY[:6].encode() not in written + repr([outcome, vars(diary)]).encode()
+
+
+def test_the_default_search_reaches_the_optimum_though_one_reply_in_eight_is_broken(tmp_path):
+    faults = {"error": 1 / 32, "drop": 1 / 32, "truncate": 1 / 32, "junk": 1 / 32}
+    values = {"evaluator.mock.faults": faults}
+    settings = load(Settings, ROOT / "configs" / "sbx.yaml", values=values).settings
+    outcome = run(settings, tmp_path / "a")
+
+    assert outcome.failed > 0
+    assert outcome.best.fitness < 1.01 * 1.3456087621e10
