@@ -141,12 +141,12 @@ def test_the_number_of_threads_changes_nothing():
     assert searches[0].archive.candidates.dtype == np.uint16
 
 
-def test_the_classic_algorithm_improves_without_local_search():
-    points = scattered(30)
+def test_groups_improve_side_by_side_without_local_search():
+    points = scattered(120)
     space = {"kind": "tour", "text": instance(points), "local_search": False, "random_share": 1}
-    search = search_of(space | {"groups": 2}, crossover={"kind": "pmx-or-order"})
-    solve(search, Cities.of("EUC_2D", points).length, 400)
-    assert search.archive.costs.min() < 0.85 * search.archive.costs[:10].min()
+    search = search_of(space | {"groups": 8, "merged_by": 99}, crossover={"kind": "pmx-or-order"})
+    solve(search, Cities.of("EUC_2D", points).length, 100)
+    assert search.archive.costs.min() < 0.8 * search.archive.costs[:10].min()
     assert all(np.array_equal(tour, canonical(tour)) for tour in search.archive.candidates)
 
 

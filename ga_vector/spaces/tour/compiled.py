@@ -1,7 +1,7 @@
 """How this package's inner loops are compiled.
 
 They allocate nothing, which lets numba leave out its reference counting, and they release the
-GIL. numba renews its cache only when a kernel's own file changes: after editing `distance`,
+GIL. numba renews its cache only when a kernel's own file changes: after editing a step,
 delete this folder's `__pycache__`.
 """
 

@@ -58,11 +58,11 @@ class TourSpace(Space):
     def _cross(self, rng: Generator, group: Group, host: Genes, donor: Genes) -> Genes:
         if self.crossover is None:
             return grafted(group.cities, group.near, host, donor)
-        return self.crossover.cross(rng, host[None], donor[None])[0].ravel()
+        return _survivor(group, host, self.crossover.cross(rng, host[None], donor[None])[0].ravel())
 
     def _mutate(self, rng: Generator, group: Group, tour: Genes) -> Genes:
         if self.mutation is not None:
-            tour = self.mutation.mutate(rng, tour[None])[0]
+            tour = _survivor(group, tour, self.mutation.mutate(rng, tour[None])[0])
         if self.kicks is None:
             return tour
         share = round(self.kicks * len(tour) / self.starts.shape[1])
@@ -84,3 +84,9 @@ class TourSpace(Space):
         starts = range(0, len(parts), len(stage))
         wholes = [self.groups.join(stage, parts[start : start + len(stage)]) for start in starts]
         return canonical(np.array(wholes))
+
+
+def _survivor(group: Group, parent: Genes, child: Genes) -> Genes:
+    """Selection within a group: on the whole tour, its gain would drown in the others' losses."""
+    alone = len(group.members) == len(group.world)
+    return child if alone or group.cities.length(child) <= group.cities.length(parent) else parent
