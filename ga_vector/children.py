@@ -1,11 +1,14 @@
 """Child processes that never outlive this one, however it ends."""
 
 import os
+import signal
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
+from threading import Lock
 from typing import Any
 
-# The pipe that it reads closes when we close it or die. It then kills its whole process group.
+# The pipe that it reads closes when we die. It then kills its whole process group.
 WATCHER = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
@@ -14,7 +17,8 @@ class Child:
 
     def __init__(self, arguments: Sequence[str], **options: Any) -> None:
         """`options` are those of `subprocess.Popen`."""
-        self._watcher = None
+        self._ending = Lock()
+        self._watcher: subprocess.Popen[bytes] | None = None
         if os.name == "posix":
             self._watcher = subprocess.Popen(WATCHER, stdin=subprocess.PIPE, process_group=0)
             options["process_group"] = self._watcher.pid
@@ -31,9 +35,12 @@ class Child:
         self.process.wait()
 
     def _end_group(self) -> None:
-        if self._watcher and self._watcher.stdin:
-            self._watcher.stdin.close()
-            self._watcher.wait()
+        with self._ending:
+            if watcher := self._watcher:
+                # Not left to the watcher, whose pipe a fork of this process would hold open.
+                with watcher, suppress(ProcessLookupError, PermissionError):
+                    os.killpg(watcher.pid, signal.SIGKILL)
+                self._watcher = None
 
 
 def ending(status: int) -> str:

@@ -23,6 +23,11 @@ class NamedErrors(EvaluatorSection):
     errors: Annotated[tuple[str, ...], Field(min_length=1)] = UNNAMED
     """The errors' names: an answer is that many numbers in this order, or has them as keys."""
 
+    @field_validator("errors", mode="before")
+    @classmethod
+    def _listed(cls, names: object) -> object:
+        return re.split(r"\s*,\s*", names) if isinstance(names, str) else names
+
     @field_validator("errors")
     @classmethod
     def _distinct(cls, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -44,10 +44,8 @@ class Command(Evaluator):
                     return errors_in(_answer(_tail(output, OUTPUT_BYTES)), self._settings.names)
                 except ValueError as error:
                     problem = f"from the command's output, {error}"
-            complaint = _tail(complaints, COMPLAINT_BYTES)
-        raise Rejected(
-            f"{problem}. Its standard error ends:\n{complaint}" if complaint else problem
-        )
+            complaint = " ".join(_tail(complaints, COMPLAINT_BYTES).split())
+        raise Rejected(problem + f". Its standard error ends: {complaint}" * bool(complaint))
 
     def close(self) -> None:
         for child in self._running.copy():

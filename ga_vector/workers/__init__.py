@@ -20,7 +20,7 @@ class Processes(Section):
     """Workers for a Python function that computes, is not thread-safe, or may crash."""
 
     processes: WorkerCount
-    """How many."""
+    """The number of worker processes."""
 
 
 Workers = WorkerCount | Processes | Annotated[str, Field(pattern=r"^\S+:\d+$")]
@@ -46,6 +46,6 @@ def open_pool(workers: Workers, paid: bool) -> Iterator[Pool]:
     try:
         from ga_vector.workers.cluster import Cluster
     except ModuleNotFoundError:
-        raise InputError("workers: a scheduler needs Dask: pip install distributed") from None
+        raise InputError("workers: needs Dask. Run: pip install 'ga-vector[dask]'") from None
     with Cluster(workers) as cluster:
         yield Pool(cluster, cluster.size)

@@ -49,7 +49,7 @@ def test_the_answer_may_follow_chatter(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("echo 1; echo no licence >&2; exit 7", r"(?s)exited with status 7.*no licence"),
+        ("echo 1; echo no licence >&2; exit 7", r"exited with status 7.*no licence"),
         ("kill -KILL $$", "was killed by signal 9"),
         ("echo done", "expected one number.*'done'"),
         ("echo 1; echo 2", "expected one number"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector import InputError, Stop, optimise
 from ga_vector.evaluators.base import Refused, Unusable
 from ga_vector.evaluators.http import HttpSettings
 from tests.support.service import service
@@ -30,7 +30,7 @@ def test_the_address_keeps_its_own_query():
 @pytest.mark.parametrize(("parameter", "body"), [("w", '{"w": [0, 1, 2]}'), (None, "[0, 1, 2]")])
 def test_post_sends_json(parameter, body):
     reply = '{"b": 2, "a": 1, "id": "x"}'
-    errors, request = exchange(reply, method="post", parameter=parameter, errors=["a", "b"])
+    errors, request = exchange(reply, method="post", parameter=parameter, errors="a, b")
     assert (request.body, request.headers["Content-Type"]) == (body, "application/json")
     assert errors == [1, 2]
 
@@ -61,3 +61,16 @@ def test_a_missing_or_broken_secret_is_named_and_not_shown(monkeypatch, value):
     with pytest.raises(InputError, match="export GA_VECTOR_KEY") as mistake:
         exchange("1", secret_header="X-Key")
     assert "hush" not in str(mistake.value)
+
+
+def test_another_question_shares_the_quota_and_not_the_answers(tmp_path):
+    with service(lambda request: '{"a": 1, "b": 2}') as server:
+
+        def ask(name, budget):
+            evaluator = {"kind": "http", "url": server.url, "errors": [name], "daily_quota": 5}
+            settings = {"evaluator": evaluator, "search.guide": "none"}
+            return optimise(None, (0, 9), [1, 2], budget=budget, runs=tmp_path, settings=settings)
+
+        ask("a", 3)
+        second = ask("b", 9)
+    assert (second.fitness.tolist(), second.stop, len(server.requests)) == ([2, 2], Stop.QUOTA, 5)
