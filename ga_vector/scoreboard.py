@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.evaluators.base import Failure
+from ga_vector.evaluators.base import Failure, Refused
 from ga_vector.facts import Floats, Genes, Hints
 from ga_vector.gate.brake import Halt
 from ga_vector.gate.watcher import Watcher
@@ -80,7 +80,7 @@ class Scoreboard(Watcher):
 
     def failed(self, failure: Failure) -> None:
         self._failures, self._last_failure = self._failures + 1, failure
-        if self._failures <= FAILURES_QUOTED:
+        if self._failures <= FAILURES_QUOTED and not isinstance(failure, Refused):
             last = self._failures == FAILURES_QUOTED
             self.notice(f"No answer: {failure}" + last * " (further failures are only counted)")
         self._show()

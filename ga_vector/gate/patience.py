@@ -71,7 +71,7 @@ class Patience:
         try:
             return retrying(attempt, streak)
         except Refused as refusal:
-            raise Halt(Stop.REFUSED, f"The server refused: {refusal}.") from None
+            raise Halt(Stop.REFUSED, f"The server will not answer: {refusal}.") from None
         except (Unsent, Unusable) as failure:
             reason = f"{len(streak)} tries in a row failed. The last: {failure}."
             raise Halt(Stop.FAILING, reason) from None

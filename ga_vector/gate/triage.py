@@ -24,7 +24,8 @@ class Triage:
     """A candidate is given up only if it fails both before and after another one's answer.
 
     The rest of its brood usually gives that answer. Otherwise a witness does: a candidate that
-    was answered before.
+    was answered before. Once such candidates have proved common, an answer just before the first
+    failure will do, at the risk of giving up one candidate when the server goes down.
     """
 
     def __init__(self) -> None:
@@ -36,9 +37,10 @@ class Triage:
         self._patience = MOST_TRIES - 1
         self._failures: Counter[int] = Counter()
         self._failed_alone: set[int] = set()
+        self._just_answered = False
 
     def answered(self, evaluations: Iterable[int] = ()) -> None:
-        self.has_answers, self.rejections = True, 0
+        self.has_answers, self.rejections, self._just_answered = True, 0, True
         if self._failures:
             for evaluation in evaluations:
                 if self._failures.pop(evaluation, 0):
@@ -50,12 +52,15 @@ class Triage:
         self._failed_alone = set(self._failures)
 
     def failed(self, evaluation: int, failure: Failure) -> Verdict:
+        just_answered, self._just_answered = self._just_answered, False
         if isinstance(failure, Rejected):
             self.rejections += 1
             return Verdict.GIVE_UP
         if not _may_be_the_candidate(failure):
             return Verdict.AGAIN
         self._failures[evaluation] += 1
+        if just_answered and self._patience == 1:
+            self._failed_alone.add(evaluation)
         if self._failures[evaluation] < self._patience:
             return Verdict.AGAIN
         if self._failures[evaluation] == self._patience or evaluation not in self._failed_alone:

@@ -48,6 +48,16 @@ def test_json_is_alone_on_standard_output(server, cli):
     assert "Spent 8 queries" in err
 
 
+def test_the_live_view_costs_no_request(server, cli, monkeypatch):
+    plain = cli("--config settings.yaml --runs plain")[2]
+    for name, value in {"FORCE_COLOR": "1", "TERM": "xterm"}.items():
+        monkeypatch.setenv(name, value)
+    live = cli("--config settings.yaml --runs live")[2]
+
+    assert ("━" in plain, "━" in live) == (False, True)
+    assert server.vectors[:8] == server.vectors[8:]
+
+
 def test_a_spent_quota_gives_a_resume_command_that_works(server, tmp_path):
     status, out, _ = finish(spawn("--config", "settings.yaml", "--budget", 20, "--name", "my run"))
     assert (status, len(server.vectors)) == (3, 12)

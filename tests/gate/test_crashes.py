@@ -130,15 +130,17 @@ def test_four_processes_never_exceed_one_quota(tmp_path, server):
 def test_two_processes_that_want_one_vector_pay_once_whatever_their_hash_seed(tmp_path, server):
     release = threading.Event()
     server.script = lambda number, vector: release.wait(120) and "[1, 1]"
-    config = config_file(tmp_path, server.url, budget=99, evaluator__daily_quota=20)
+    config = config_file(
+        tmp_path, server.url, budget=99, search__guide="auto", evaluator__daily_quota=12
+    )
     processes = [launch(tmp_path, n, config, environment={"PYTHONHASHSEED": n}) for n in "12"]
     until(lambda: len(list(tmp_path.glob(".ledger*"))) == 2)
     release.set()
     list(map(finish, processes))
 
-    assert len(server.vectors) == len(set(server.vectors)) == 20
+    assert len(server.vectors) == len(set(server.vectors)) == 12
     for name in "12":
         assert (
-            list(map(tuple, SavedRun.open(tmp_path / name).archive.candidates[:20]))
+            list(map(tuple, SavedRun.open(tmp_path / name).archive.candidates[:12]))
             == server.vectors
         )

@@ -3,6 +3,7 @@
 import json
 import socket
 from collections import Counter
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
@@ -90,7 +91,8 @@ def test_a_region_that_always_fails_neither_wedges_nor_eats_the_budget(tmp_path,
     assert 100 - answered <= 3 * given_up + 3
 
 
-def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_path, server):
+@contextmanager
+def lone_candidates(tmp_path, url):
     def ask(gene):
         generation = journal.begin(Brood.of("asking", np.array([[gene]]), Origin.MODEL))
         gate.evaluate(generation)
@@ -98,9 +100,14 @@ def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_pat
 
     with (
         Journal.create(tmp_path / "a", {}, ["train", "validation"]) as journal,
-        settings_for(server.url).evaluator.open() as evaluator,
+        settings_for(url).evaluator.open() as evaluator,
         Gate.open(journal, evaluator, tmp_path / "ledger.sqlite") as gate,
     ):
+        yield ask
+
+
+def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_path, server):
+    with lone_candidates(tmp_path, server.url) as ask:
         server.script = lambda number, vector: (500, "oops") if vector[0] < 0 else None
         assert [ask(1.0), ask(-1.0), ask(2.0)] == [State.ANSWERED, State.FAILED, State.ANSWERED]
         assert [vector[0] for vector in server.vectors] == [1, -1, -1, -1, 1, -1, 2]
@@ -108,7 +115,17 @@ def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_pat
         server.script = lambda number, vector: (500, "oops")
         with pytest.raises(Halt, match="8 tries in a row"):
             ask(3.0)
+    with Journal.read(tmp_path / "a") as journal:
         assert journal.past().states[-1] == State.PENDING
+
+
+def test_once_failing_candidates_are_common_each_costs_two_queries(tmp_path, server):
+    server.script = lambda number, vector: (500, "oops") if vector[0] < 0 else None
+    with lone_candidates(tmp_path, server.url) as ask:
+        states = [ask(gene) for gene in (1, -1, 2, -2, 3, -3, 4)]
+
+    assert states[1::2] == [State.FAILED] * 3
+    assert [vector[0] for vector in server.vectors[-4:]] == [3, -3, -3, 4]
 
 
 @pytest.mark.parametrize("workers", [1, 4])
