@@ -80,19 +80,14 @@ def widest_piece(rng):
 
 
 def team_imbalance(rng):
-    skills = rng.normal(size=(36, 3))
-    skills -= skills.mean(axis=0)
-    return 36, 6, lambda labels: np.abs(np.eye(6)[labels].T @ skills).sum()
+    skills = rng.uniform(size=(36, 3))
+    return 36, 6, lambda labels: np.abs(np.eye(6)[labels].T @ skills - skills.sum(axis=0) / 6).sum()
 
 
 def broken_rules(rng):
-    """Each rule wants an odd number of pieces among four items, which no pair reveals."""
+    """Each rule wants its four items in an even number of pieces."""
     rules = np.array([rng.choice(30, 4, replace=False) for _ in range(60)])
-    return (
-        30,
-        4,
-        lambda labels: (np.diff(np.sort(labels[rules])).astype(bool).sum(axis=1) % 2).sum(),
-    )
+    return 30, 4, lambda labels: sum(len(set(rule)) % 2 for rule in labels[rules].tolist())
 
 
 BOXES = [

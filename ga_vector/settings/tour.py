@@ -25,7 +25,7 @@ from ga_vector.spaces.tour.cities import RULES, Cities, canonical
 if TYPE_CHECKING:
     from ga_vector.spaces.tour.space import TourSpace
 
-GENERATED_SIDE = 1_000_000
+GENERATED_SIDE = 40_000
 # A search has converged after this many kicks for each city with no gain.
 PATIENCE = 100
 
