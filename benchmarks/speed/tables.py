@@ -125,7 +125,7 @@ def workers(bench):
             ("8 processes", "processes", 16),
             ("8 Dask workers", "dask", 16),
         ):
-            rate = bench.result("throughput", kind, 8, 2000, population)
+            rate = bench.result("throughput", kind, 8, 1600, population)
             yield label, population, f"{rate:.1f}", f"{rate / alone:.1f}×"
 
     return table(["Workers", "Population", "Evaluations a second", "Over one"], rows())
@@ -139,7 +139,6 @@ def _serve(bench, count):
         for _ in range(count):
             connection.request("POST", "/geterrors", urlencode({"id": "key", "vector": [0] * 11}))
             json.loads(connection.getresponse().read())
-            server.stdout.readline()
     finally:
         server.kill()
     return Cost(*reap(server, began, -signal.SIGKILL), "")

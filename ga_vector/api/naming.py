@@ -8,44 +8,14 @@ import numpy as np
 from ga_vector.api.optimiser import search_for
 from ga_vector.errors import InputError
 from ga_vector.evaluators.answers import errors_in, is_blank, names_in
-from ga_vector.evaluators.base import Errors, Rejected
-from ga_vector.evaluators.function import Function, raised, users_copy
-from ga_vector.facts import Brood, Floats, Genes
+from ga_vector.evaluators.base import Rejected
+from ga_vector.evaluators.function import Known, Primed, raised, users_copy
+from ga_vector.facts import Brood, Genes
 from ga_vector.gate.triage import SUSPECT_FIRST_REJECTIONS
 from ga_vector.settings.run import Settings
 
-Known = dict[bytes, list[float] | Rejected]
 
-
-class Primed(Function):
-    """A function that has been called for the run's first few candidates already."""
-
-    def __init__(
-        self, function: Callable[[Genes], object], settings: Settings, batched: bool
-    ) -> None:
-        names, self._known = _first_answers(function, settings, batched)
-        super().__init__(function, names, batched)
-
-    def evaluate(self, candidate: Genes) -> Errors:
-        known = self._known.get(candidate.tobytes())
-        if isinstance(known, Rejected):
-            raise Rejected(str(known))
-        return known or super().evaluate(candidate)
-
-    def evaluate_batch(self, candidates: Genes) -> Floats:
-        known = [self._known.get(candidate.tobytes()) for candidate in candidates]
-        errors = np.full((len(candidates), len(self.names)), np.nan)
-        for row, answer in enumerate(known):
-            if isinstance(answer, list):
-                errors[row] = answer
-        if new := [row for row, answer in enumerate(known) if answer is None]:
-            errors[new] = super().evaluate_batch(candidates[new])
-        return errors
-
-
-def _first_answers(
-    function: Callable[[Genes], object], settings: Settings, batched: bool
-) -> tuple[tuple[str, ...], Known]:
+def primed(function: Callable[[Genes], object], settings: Settings, batched: bool) -> Primed:
     """If the function only ever raises, that is a bug, and its own exception says so best."""
     known: Known = {}
     exceptions: list[Exception] = []
@@ -60,9 +30,10 @@ def _first_answers(
         if not is_blank(answer):
             try:
                 names = names_in(answer)
-                return names, known | {candidate.tobytes(): errors_in(answer, names)}
+                known[candidate.tobytes()] = errors_in(answer, names)
             except ValueError as error:
                 raise InputError(f"From the function, {error}.") from None
+            return Primed(function, names, batched, known)
         known[candidate.tobytes()] = Rejected(f"the function returned {answer}")
     if exceptions:
         raise exceptions[0]

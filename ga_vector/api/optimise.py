@@ -9,7 +9,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
-from ga_vector.api.naming import Primed
+from ga_vector.api.naming import primed
 from ga_vector.api.result import Run, open_run
 from ga_vector.errors import InputError
 from ga_vector.evaluators.base import Evaluator
@@ -120,9 +120,9 @@ def _with_function(
     assert isinstance(section, FunctionSettings)
     if "errors" in section.model_fields_set:
         return settings, Function(function, section.names, section.batch)
-    primed = Primed(function, settings, section.batch)
-    section = section.model_copy(update={"errors": primed.names})
-    return settings.model_copy(update={"evaluator": section}), primed
+    evaluator = primed(function, settings, section.batch)
+    section = section.model_copy(update={"errors": evaluator.names})
+    return settings.model_copy(update={"evaluator": section}), evaluator
 
 
 def _result(outcome: Outcome) -> Run:

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+import numpy as np
+
 from ga_vector.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in
 from ga_vector.evaluators.base import Errors, Evaluator, Rejected
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
 CALLER = "__main__"
 """The module that is recorded for a function which the library was handed as an object."""
+Known = dict[bytes, list[float] | Rejected]
+"""What came of some candidates, by their bytes."""
 
 
 class Function(Evaluator):
@@ -47,6 +51,36 @@ class Function(Evaluator):
             return self._function(users_copy(genes))
         except (Exception, SystemExit) as error:
             raise raised(error) from None
+
+
+class Primed(Function):
+    """A function that has already been called for a few candidates, and is not asked again."""
+
+    def __init__(
+        self,
+        function: Callable[[Genes], object],
+        names: tuple[str, ...],
+        batched: bool,
+        known: Known,
+    ) -> None:
+        super().__init__(function, names, batched)
+        self._known = known
+
+    def evaluate(self, candidate: Genes) -> Errors:
+        known = self._known.get(candidate.tobytes())
+        if isinstance(known, Rejected):
+            raise Rejected(str(known))
+        return known or super().evaluate(candidate)
+
+    def evaluate_batch(self, candidates: Genes) -> Floats:
+        known = [self._known.get(candidate.tobytes()) for candidate in candidates]
+        errors = np.full((len(candidates), len(self.names)), np.nan)
+        for row, answer in enumerate(known):
+            if isinstance(answer, list):
+                errors[row] = answer
+        if new := [row for row, answer in enumerate(known) if answer is None]:
+            errors[new] = super().evaluate_batch(candidates[new])
+        return errors
 
 
 def raised(error: BaseException) -> Rejected:

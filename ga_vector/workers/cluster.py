@@ -3,12 +3,11 @@
 import pickle
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from functools import lru_cache
 from threading import Lock
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client, Future, KilledWorker
+from distributed import Client, KilledWorker
 
 from ga_vector.errors import InputError
 from ga_vector.evaluators.base import Unusable
@@ -17,7 +16,10 @@ from ga_vector.workers.remote import RemoteExecutor
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 60
+RUNS_REMEMBERED = 4
 
+# On a worker. Each run has its own, since a function may be edited between runs.
+_evaluators: dict[str, Any] = {}
 _loading = Lock()
 
 
@@ -40,16 +42,18 @@ class Cluster(RemoteExecutor):
             raise InputError(f"workers: the scheduler at {address} has no workers.") from None
         # Twice the threads, so that a worker has its next job while a result travels back.
         self.size = 2 * sum(self._client.nthreads().values())
-        self._shared: dict[bytes, Future[Any]] = {}
+        self._label = uuid4().hex
 
     def run(self, job: Callable[..., Any], evaluator: bytes, arguments: tuple[Any, ...]) -> Any:
+        def attempt(parcel: bytes | None) -> Any:
+            label = f"{self._label}-{id(evaluator)}"
+            return self._client.submit(_work, job, label, parcel, *arguments, pure=False).result()
+
         try:
-            if evaluator not in self._shared:
-                # The result of a task, unlike scattered data, survives the loss of its worker.
-                parcel = self._client.submit(_labelled, uuid4().hex, evaluator, pure=False)
-                self._shared.setdefault(evaluator, parcel)
-            parcel = self._shared[evaluator]
-            return self._client.submit(_work, job, parcel, *arguments, pure=False).result()
+            # An evaluator may hold a whole data set, so it goes only to a worker that lacks it.
+            # As Dask's own shared data, it would draw every job to the one worker that held it.
+            [result] = attempt(None) or attempt(evaluator)
+            return result
         except KilledWorker:
             raise Unusable("the evaluation killed every Dask worker that tried it") from None
         except (CancelledError, OSError, RuntimeError) as error:
@@ -59,17 +63,14 @@ class Cluster(RemoteExecutor):
         self._client.close()
 
 
-def _labelled(run: str, evaluator: bytes) -> tuple[str, bytes]:
-    return run, evaluator
-
-
-def _work(job: Callable[..., Any], parcel: tuple[str, bytes], *arguments: Any) -> Any:
+def _work(job: Callable[..., Any], label: str, parcel: bytes | None, *arguments: Any) -> list[Any]:
+    """The job's result in a list, which is empty if this worker needs the evaluator."""
     with _loading:
-        evaluator = _unpacked(*parcel)
-    return job(evaluator, *arguments)
-
-
-@lru_cache(maxsize=4)
-def _unpacked(run: str, evaluator: bytes) -> Any:
-    """Once for each run and worker: a function may have been edited since the last run."""
-    return pickle.loads(evaluator)
+        if label not in _evaluators:
+            if parcel is None:
+                return []
+            _evaluators[label] = pickle.loads(parcel)
+            if len(_evaluators) > RUNS_REMEMBERED:
+                del _evaluators[next(iter(_evaluators))]
+        evaluator = _evaluators[label]
+    return [job(evaluator, *arguments)]

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 
 import numpy as np
 import pytest
@@ -29,6 +30,19 @@ def test_a_function_edited_between_runs_is_read_again(scheduler, tmp_path):
     assert set(optimise(settings=settings, workers=scheduler, runs=tmp_path).fitness) == {1}
     (tmp_path / f"{name}.py").write_text("def loss(genes): return 22")
     assert set(optimise(settings=settings, workers=scheduler, runs=tmp_path).fitness) == {22}
+
+
+def test_every_worker_takes_a_share(scheduler, tmp_path):
+    def meet_another_worker(genes):
+        (tmp_path / f"{os.getpid()}.pid").touch()
+        deadline = time.monotonic() + 20
+        while len(list(tmp_path.glob("*.pid"))) < 2 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return os.getpid()
+
+    settings = SETTINGS | {"evaluator.errors": "pid"}
+    run = optimise(meet_another_worker, settings=settings, workers=scheduler, runs=tmp_path)
+    assert len(set(run.fitness[:10]) - {os.getpid()}) == 2
 
 
 def test_a_killed_worker_changes_nothing(scheduler, tmp_path):
