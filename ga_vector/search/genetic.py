@@ -92,7 +92,9 @@ class Search:
         if len(nursery.population):
             return nursery.offspring(self._size) or nursery.strangers()
         if len(self.archive):
-            return nursery.strangers()
+            # Nothing is answered yet. Look beside the starts before looking anywhere else.
+            near = len(self.archive) < 2 * self._size and nursery.founders(self.space.starts)
+            return near or nursery.strangers()
         given = self.space.starts
         if self._hints is not None:
             costs = self.archive.costs_of(self._hints.errors, self._hints.candidates)

@@ -12,6 +12,7 @@ from ga_vector.spaces.vector.box import Box
 
 # A probe keeps this share of the way to a bound, where servers are likeliest to fail.
 ROOM = 0.9
+BOUNDLESS = 1e12
 
 
 class Unanswered(Exception):
@@ -56,9 +57,10 @@ class Axis:
 
     @property
     def room(self) -> float:
-        """The step to the farther bound."""
+        """The step to the farther bound, unless that is as good as no bound."""
         down, up = self._limits
-        return up if up >= -down else down
+        longest = BOUNDLESS * max(1, abs(self.value))
+        return min(up, longest) if up >= -down else max(down, -longest)
 
     def probe(self, step: float) -> Probe:
         """The answer at that step or, where a bound is too near, at a smaller one the other way."""
@@ -73,6 +75,11 @@ class Axis:
         if number is None:
             raise Unanswered(vector)
         return Probe(float(vector[self.gene]) - self.value, self.archive.errors[number])
+
+    def either_way(self, step: float) -> Probe:
+        """A probe that, if the server fails on it, is tried once more on the other side."""
+        probe = self.probe(step)
+        return probe if np.isfinite(probe.errors).all() else self.probe(-0.8 * probe.step)
 
     def change(self, probe: Probe, power: int) -> float:
         """The cost's change in levels; infinite if the probe failed."""

@@ -63,7 +63,7 @@ class Bowl:
     def amplitudes(self) -> Floats:
         used = np.bincount(self._noise_parts, (self._noise_basis @ self._surprises) ** 2, len(Part))
         expected = np.bincount(self._noise_parts, (self._noise_basis**2).sum(axis=1), len(Part))
-        return retuned(self._amplitudes, used, expected)
+        return retuned(self._amplitudes, used.astype(float), expected.astype(float))
 
     def _features(self, points: Floats) -> Floats:
         products = points[:, self._pairs[0]] * points[:, self._pairs[1]] * self._pair_spreads

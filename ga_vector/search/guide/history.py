@@ -7,7 +7,7 @@ finds them, and shows which genes the log moved far enough to measure.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr
+from scipy.linalg import lstsq, qr
 
 from ga_vector.facts import Floats, Hints, Indices, Mask
 from ga_vector.search.guide.axis import Parabola
@@ -18,13 +18,15 @@ from ga_vector.search.objective import Objective
 MOST_ROWS = 2000
 """A longer log is judged by an even spread of its rows, and by its best."""
 MOST_GENES = 30
-REWEIGHTINGS = 25
+ABSOLUTE_ROUNDS, RELATIVE_ROUNDS = 20, 15
+RANK_TOLERANCE = 1e-13
 OUTLYING = 6.0
 """Standard deviations from the fit at which a row disagrees."""
 SIGNIFICANT = 30.0
 TIGHT = 0.003
 """A log whose relative misfit is below this comes from one quadratic."""
 UNCHECKED_NOISE = 1e-4
+CONFIRMED_WITHIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class History(Rows):
         vectors, errors = hints.candidates[order], hints.errors[order]
         genes = vectors.shape[1]
         enough = coefficients(genes)
-        if genes > MOST_GENES or len(vectors) < 1.5 * enough:
+        if genes > MOST_GENES or len(vectors) < 1.25 * enough:
             noise = max(UNCHECKED_NOISE, rounding(errors[:8]))
             return cls(vectors[:MOST_ROWS], errors[:MOST_ROWS], noise, 0, None)
         spread = np.linspace(0, len(vectors) - 1, min(len(vectors), MOST_ROWS)).astype(np.intp)
@@ -55,7 +57,12 @@ class History(Rows):
             rows = np.union1d(rows, sound[fit.most_telling(vectors[sound], errors[sound])])
             return cls(vectors[rows], errors[rows], fit.noise, int((~agreeing).sum()), fit)
         rows = np.flatnonzero(agreeing)[:MOST_ROWS]
-        return cls(vectors[rows], errors[rows], UNCHECKED_NOISE, int((~agreeing).sum()), None)
+        return cls(vectors[rows], errors[rows], fit.noise, int((~agreeing).sum()), None)
+
+    def confirmed_by(self, answer: Floats) -> bool:
+        """Whether the server's answer for the best row bears the log out."""
+        allowed = max(OUTLYING * self.noise, 1e-6) if self.fit else CONFIRMED_WITHIN
+        return bool(np.abs(answer - self.errors[0]).max() <= allowed * np.abs(answer).sum())
 
 
 class Quadratics:
@@ -69,21 +76,24 @@ class Quadratics:
         self._pairs = np.triu_indices(vectors.shape[1] + 1)
         self._least_size = np.quantile(np.abs(errors).sum(axis=1), 0.05) or 1.0
         features, sizes = self._features(vectors), self._sizes(errors)
-        features, errors = features / sizes[:, None], errors / sizes[:, None]
 
-        # A row far from the rest would bend the first fit to itself, so it starts with less say.
+        # Least absolute deviations first: it has no false minima, and a row's say in it does not
+        # depend on errors that may be wrong.
         lengths = np.linalg.norm(features, axis=1)
-        trust = np.minimum(1, np.median(lengths) / lengths)
-        for round_ in range(REWEIGHTINGS):
-            self._solver = np.linalg.pinv(features * trust[:, None], rcond=1e-13)
-            self._coefficients = self._solver @ (errors * trust[:, None])
-            misses = np.abs(features @ self._coefficients - errors).max(axis=1)
+        trust = 1 / lengths
+        for _ in range(ABSOLUTE_ROUNDS):
+            misses = self._fit(features, errors, trust) / lengths
+            trust = 1 / (lengths * np.sqrt(misses + 0.1 * np.median(misses) + 1e-300))
+            trust /= trust.max()
+        # Then Cauchy's weights on relative error, which leave wrong rows no say at all.
+        for _ in range(RELATIVE_ROUNDS):
+            misses = self._fit(features, errors, trust) / sizes
             # A fit can pass through as many rows as it has coefficients, and these prove nothing.
             typical = np.median(np.sort(misses)[features.shape[1] // 2 :])
             self.noise = max(1.5 * float(typical), 1e-14)
-            # Least absolute deviations first, since it has no false minima; then Cauchy's weights.
-            power = 0.25 if round_ < REWEIGHTINGS // 3 else 0.5
-            trust = (1 + (misses / (2 * self.noise)) ** 2) ** -power
+            trust = 1 / (sizes * (1 + (misses / (3 * self.noise)) ** 2))
+        solver = np.linalg.pinv(features * trust[:, None], rcond=RANK_TOLERANCE)
+        self._doubts = self.noise * np.linalg.norm(solver, axis=1)
 
     def agrees(self, vectors: Floats, errors: Floats) -> Mask:
         agreeing = np.empty(len(vectors), bool)
@@ -103,7 +113,7 @@ class Quadratics:
     def parabolas(self, vector: Floats, weights: Floats) -> dict[int, Parabola]:
         """Through `vector`, for each gene whose curvature stands well clear of the noise."""
         coefficients = self._coefficients @ weights
-        doubts = self.noise * np.abs(weights).sum() * np.linalg.norm(self._solver, axis=1)
+        doubts = self._doubts * np.abs(weights).sum()
         halves = np.zeros((len(vector) + 1, len(vector) + 1))
         halves[self._pairs] = coefficients
         slopes = ((halves + halves.T) @ self._points(vector[None])[0])[:-1] / self._spreads
@@ -113,6 +123,13 @@ class Quadratics:
         return {
             int(gene): Parabola(slopes[gene], curvatures[gene]) for gene in np.flatnonzero(measured)
         }
+
+    def _fit(self, features: Floats, errors: Floats, trust: Floats) -> Floats:
+        """Fit by weighted least squares, and return each row's miss."""
+        weighted = features * trust[:, None], errors * trust[:, None]
+        self._coefficients = lstsq(*weighted, RANK_TOLERANCE, lapack_driver="gelsy")[0]
+        misses: Floats = np.abs(features @ self._coefficients - errors).max(axis=1)
+        return misses
 
     def _points(self, vectors: Floats) -> Floats:
         return np.column_stack([(vectors - self._middle) / self._spreads, np.ones(len(vectors))])

@@ -74,7 +74,13 @@ class Model:
         prediction = self.posterior.predict(points)
         return prediction._replace(changes=prediction.changes + _round_bowl(points, self.sample))
 
-    def next_metric(self, radius: float, least_sizes: Floats) -> Metric:
+    def errors(self, vectors: Floats) -> Floats:
+        """The errors that the model expects of whole candidates."""
+        sample = self.sample
+        changes = self.predict(vectors[:, sample.genes] - sample.centre).changes
+        return sample.level * sample.unpowered(changes)[:, : sample.errors]
+
+    def next_metric(self, radius: float, reaches: Floats) -> Metric:
         """Follow a local fit's curvatures, of either sign, but flatten no more than it can tell."""
         curvatures, directions = self.spectrum
         slope = self.quadratic(self.sample.weights)[0]
@@ -83,9 +89,9 @@ class Model:
         reach = max(reach, 1e-30)
         from_slope = ((self.posterior.slope_covariance @ directions) * directions).sum(axis=0)
         doubt = self.posterior.predict(reach * directions.T).variances - reach**2 * from_slope
-        factors = np.maximum(np.abs(curvatures), np.minimum(2 * np.abs(doubt) ** 0.5 / reach**2, 1))
+        factors = np.maximum(np.abs(curvatures), np.minimum(np.abs(doubt) ** 0.5 / reach**2, 1))
         metric = self.metric.stretched(directions, np.clip(factors, LEAST_STRETCH, MOST_STRETCH))
-        sizes = metric.sizes**0.9 * np.maximum(metric.lengths, least_sizes) ** 0.1
+        sizes = metric.sizes**0.9 * np.maximum(metric.lengths, np.sqrt(2) / reaches) ** 0.1
         return Metric(metric.whitener, sizes)
 
 

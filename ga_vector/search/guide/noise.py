@@ -9,6 +9,7 @@ from ga_vector.facts import Floats
 ROUND_OFF = 1e-15
 # Rounding to a unit leaves an error with about this standard deviation.
 ROUNDING_SPREAD = 0.3
+TIES = 0.15
 
 
 def rounding(errors: Floats) -> float:
@@ -27,6 +28,7 @@ def rounding(errors: Floats) -> float:
 def graininess(costs: Floats) -> float:
     """The absolute error of costs that come in steps, as a count of mistakes does."""
     gaps = np.diff(np.sort(costs))
-    if gaps.all() or not gaps.any():
+    # A few ties are chance or symmetry.
+    if (gaps == 0).sum() < TIES * len(costs) or not gaps.any():
         return 0.0
     return ROUNDING_SPREAD * float(gaps[gaps > 0].min())

@@ -70,8 +70,8 @@ class Notes:
     """The objective's weights when its survey began."""
     level: float = 1.0
     """The size of the cost at the origin: the model's unit."""
-    surveyed: int = 0
-    """The number of the first evaluation after its survey."""
+    faintest: float = 1.0
+    """The least that any gene could change the cost, in levels, by its survey."""
 
     whitener: Floats = field(default_factory=_floats)
     sizes: Floats = field(default_factory=_floats)

@@ -21,12 +21,14 @@ class Part(IntEnum):
     along their valleys, where the metric expects least."""
     NOISE = 4
     HINT_NOISE = 5
+    ROUGHNESS = 6
+    """Kinks and ripples: a curvature that differs at random from one point to the next."""
 
 
 # Each part's variance, as a multiple of its kernel: at first, at least and at most.
-FIRST_AMPLITUDES = np.array([1, 1e-3, 1e-2, 1e-3, 1, 1])
-LEAST_AMPLITUDES = np.array([1, 1e-12, 1e-12, 1e-12, 0.1, 0.1])
-MOST_AMPLITUDES = np.array([1e4, 1e30, 1e30, 1e30, 1e6, 1e30])
+FIRST_AMPLITUDES = np.array([3, 1e-3, 1e-2, 1e-3, 1, 1, 1e-6])
+LEAST_AMPLITUDES = np.array([3, 1e-12, 1e-12, 1e-12, 0.1, 1e-6, 1e-12])
+MOST_AMPLITUDES = np.array([1e4, 1e30, 1e30, 1e30, 1e6, 1e30, 1e4])
 
 
 class Prediction(NamedTuple):

@@ -7,9 +7,11 @@ import numpy as np
 
 from ga_vector.facts import Floats, Indices, Mask
 from ga_vector.search.archive import Archive
+from ga_vector.search.guide.fences import fenced
 from ga_vector.search.guide.metric import Metric
 from ga_vector.search.guide.noise import ROUND_OFF, graininess, rounding
 from ga_vector.search.guide.notes import Notes, Shape
+from ga_vector.spaces.vector.box import Box
 
 # These two keep the time to choose a query from growing with the run.
 MOST_ROWS = 700
@@ -17,6 +19,8 @@ RECENT_EVALUATIONS = 2000
 # Rows farther than this many times the nearest ones have nothing to say about a local model.
 LOCAL_SPAN = 1e4
 FARTHEST = 1e30
+# A cost this small, in levels, counts as zero.
+VANISHING = 1e-30
 
 
 def coefficients(genes: int) -> int:
@@ -45,7 +49,13 @@ class Sample:
 
     number: int
     """The evaluation at the centre."""
-    centre: Floats
+    vector: Floats
+    """Its candidate."""
+    genes: Indices
+    """The genes that steps move."""
+    level: float
+    errors: int
+    """How many of the columns are errors."""
     values: Floats
     """The columns' values at the centre."""
     weights: Floats
@@ -59,10 +69,21 @@ class Sample:
     variances: Floats
     """`(rows,)`: the noise of each row's cost."""
     hinted: Mask
-    answers: int
-    """How many rows there were to choose from."""
-    failures: Floats
-    """The steps that got no answer."""
+    round_off: float
+    """How finely double precision can tell costs apart at the centre."""
+    answered: Floats
+    """The steps to all recent answers, modelled or not, and to the centre itself."""
+    failed: Floats
+    """The steps to recent vectors that got no answer."""
+
+    @property
+    def centre(self) -> Floats:
+        return self.vector[self.genes]
+
+    @property
+    def fixes_a_quadratic(self) -> bool:
+        """Whether there are answers enough for every coefficient, or to fill a fit."""
+        return len(self.answered) >= min(coefficients(len(self.genes)), MOST_ROWS)
 
     @cached_property
     def size(self) -> float:
@@ -78,7 +99,17 @@ class Sample:
 
     @property
     def centre_variance(self) -> float:
-        return float(((self.noise * self.weights * self.values) ** 2).sum()) + 1e-60
+        return float(((self.noise * self.weights * self.values) ** 2).sum()) + self.round_off**2
+
+    def room(self, box: Box) -> Box:
+        """The bounds on a step."""
+        room = Box(box.low[self.genes] - self.centre, box.high[self.genes] - self.centre)
+        return fenced(room, self.answered, self.failed)
+
+    def vectors(self, steps: Floats) -> Floats:
+        vectors = np.tile(self.vector, (len(steps), 1))
+        vectors[:, self.genes] += steps
+        return vectors
 
     def unpowered(self, changes: Floats) -> Floats:
         """The columns' values after modelled changes."""
@@ -100,7 +131,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     failed = numbers[np.isinf(archive.costs[numbers])]
     vectors, errors = archive.candidates[ranked], archive.errors[ranked]
     grain = graininess(archive.costs[ranked[:30]]) / (np.abs(errors[0]).sum() or notes.level)
-    noise = max(notes.noise, rounding(errors[:8]), grain)
+    noise = float(max(notes.noise, rounding(errors[:8]), grain))
     noises = np.full(len(ranked), noise)
     if history:
         vectors, errors = np.vstack([vectors, history.vectors]), np.vstack([errors, history.errors])
@@ -114,36 +145,45 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     changes = powered_changes(values, values[0], power)
     vectors = vectors[:, notes.genes]
     distances = np.linalg.norm(metric.whiten(vectors - vectors[0]), axis=1)
-    rows = _nearest(distances, np.abs(changes).max(axis=1), notes)
+    usable = (distances > 0) & (distances < FARTHEST) & (np.abs(changes).max(axis=1) < FARTHEST**2)
+    hinted = np.arange(len(vectors)) >= len(ranked)
+    rows = _nearest(distances, np.flatnonzero(usable), hinted, notes)
+    if not len(rows):
+        raise np.linalg.LinAlgError("no answer is near enough to fit")
 
     spread = noises[rows, None] * weights * (np.abs(values[0]) + power * np.abs(changes[rows]))
     # Terms that cancel, at the server and in the metric, leave round-off beyond the reply's own.
-    cancelled = (np.abs(vectors[rows]) + np.abs(vectors[0])) @ np.abs(metric.whitener).T
-    round_off = (ROUND_OFF * cancelled) ** 2 * (
-        distances[rows, None] ** 2 + np.abs(values[0]).sum()
-    )
+    cancelled = (np.abs(vectors) + np.abs(vectors[0])) @ np.abs(metric.whitener).T
+    blur = ROUND_OFF * np.linalg.norm(cancelled, axis=1)
+    round_off = blur * (blur + distances + np.sqrt(np.abs(values[0]).sum())) + VANISHING
     return Sample(
         number=int(ranked[0]),
-        centre=vectors[0],
+        vector=archive.candidates[ranked[0]],
+        genes=notes.genes,
+        level=notes.level,
+        errors=errors.shape[1],
         values=values[0],
         weights=weights,
         power=power,
         steps=vectors[rows] - vectors[0],
         changes=changes[rows],
         noise=noise,
-        variances=(spread**2).sum(axis=1) + round_off.sum(axis=1) + 1e-60,
-        hinted=rows >= len(ranked),
-        answers=len(vectors),
-        failures=archive.candidates[failed][:, notes.genes] - vectors[0],
+        variances=(spread**2).sum(axis=1) + round_off[rows] ** 2,
+        hinted=hinted[rows],
+        round_off=float(round_off[0]),
+        answered=vectors - vectors[0],
+        failed=archive.candidates[failed][:, notes.genes] - vectors[0],
     )
 
 
-def _nearest(distances: Floats, changes: Floats, notes: Notes) -> Indices:
+def _nearest(distances: Floats, usable: Indices, hinted: Mask, notes: Notes) -> Indices:
     genes = len(notes.genes)
-    usable = np.flatnonzero((distances > 0) & (distances < FARTHEST) & (changes < FARTHEST**2))
     rows = usable[np.argsort(distances[usable], kind="stable")]
-    rows = rows[: min(max(2 * coefficients(genes), 30), MOST_ROWS)]
-    if notes.shape == Shape.EXACT or not len(rows):
+    most = min(max(2 * coefficients(genes), 30), MOST_ROWS)
+    # A log's rows, however near, leave at least half the room to the server's own answers.
+    rows = rows[~hinted[rows] | (np.cumsum(hinted[rows]) <= max(most // 2, most - (~hinted).sum()))]
+    rows = rows[:most]
+    if notes.shape == Shape.EXACT:
         return rows
-    near: Indices = rows[distances[rows] < LOCAL_SPAN * distances[rows[: genes + 1]].max()]
+    near: Indices = rows[distances[rows] < LOCAL_SPAN * distances[rows[: genes + 1]].max(initial=0)]
     return near

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ga_vector.facts import Brood, Floats
+from ga_vector.facts import Brood
 from ga_vector.search.breeding import Nursery
-from ga_vector.search.guide.descent import Descent
+from ga_vector.search.guide.model import Model
 from ga_vector.spaces.vector.space import VectorSpace
 
 LITTER = 200
 
 
 def screened(
-    nursery: Nursery, space: VectorSpace, descent: Descent, count: int, good_enough: float
+    nursery: Nursery, space: VectorSpace, model: Model, count: int, good_enough: float
 ) -> Brood:
     """The `count` children predicted best. Below `good_enough`, none is preferred to another."""
     litter = replace(nursery, space=space).offspring(LITTER)
-    predicted: Floats = descent.predict(litter.candidates)
+    predicted = model.errors(litter.candidates)
     costs = nursery.archive.costs_of(predicted, litter.candidates)
     kept = np.sort(np.argsort(np.maximum(costs, good_enough), kind="stable")[:count])
     assert litter.crossed is not None

@@ -43,7 +43,7 @@ class Stepper:
         weights = self.model.sample.weights
         if not self.gap:
             return weights
-        across = self.gap * (np.eye(len(weights))[0] - np.eye(len(weights))[1])
+        across: Floats = self.gap * (np.eye(len(weights))[0] - np.eye(len(weights))[1])
 
         def difference(tilt: float) -> float:
             step = self.lowest(weights + tilt * across)
@@ -61,6 +61,14 @@ class Stepper:
     def newton(self) -> Floats:
         return self.lowest(self.weights)
 
+    @cached_property
+    def gain(self) -> float:
+        """How much lower the end of Newton's step is than the centre, by the quadratics."""
+        point = self.model.metric.whiten(self.newton)
+        quadratics = map(self.model.quadratic, np.eye(len(self.model.sample.weights)))
+        changes = [slope @ point + point @ curvature @ point / 2 for slope, curvature in quadratics]
+        return max(0.0, -float(self.costs(np.array([changes]))[0]))
+
     def lowest(self, weights: Floats) -> Floats:
         """The bounded minimiser of a weighted sum of the columns' quadratics, made convex."""
         slope, curvature = self.model.quadratic(weights)
@@ -76,7 +84,13 @@ class Stepper:
             for damping in DAMPINGS
         ]
         within = self.newton / max(1, float(np.linalg.norm(metric.whiten(self.newton))) / radius)
-        return np.vstack([np.outer(SHARES_OF_NEWTON, within), *damped])
+        steps = np.vstack([np.outer(SHARES_OF_NEWTON, within), *damped])
+        curvatures, directions = self.model.spectrum
+        if curvatures[0] >= 0:
+            return steps
+        # Beside a saddle the slope is too small to lead away, but the curvature does.
+        away = metric.inverse @ directions[:, 0] * radius * self.free
+        return np.vstack([steps, within + np.outer([1, 0.3, -0.3, -1], away)])
 
     def _bounded(self, slope: Floats, root: Floats) -> Floats:
         """Minimise `slope · z + ½|root @ z|²` over the free genes, within the bounds."""

@@ -36,6 +36,7 @@ class Findings:
     curvatures: Floats
     weak: Indices
     """Places among the surveyed genes, strongest first."""
+    faintest: float
 
 
 class Survey:
@@ -47,16 +48,15 @@ class Survey:
         ]
         self._errors = archive.errors[notes.origin]
         self._has_floor = bool((notes.weights * self._errors >= 0).all() and self._errors.all())
-        self._bold = notes.shape != Shape.IRREGULAR
         self._found: dict[int, Parabola] = {}
-        self._weak: dict[int, float] = {}
+        self._weak: dict[int, Probe] = {}
 
     def run(self, known: Mapping[int, Parabola], batch: int) -> Findings | Floats:
         """The findings, or up to `batch` vectors that they still need."""
         self._found.update(known)
         # A gene that starts tiny beside its bounds is the likeliest to show a bold probe wrong.
         axes = sorted(self._axes, key=lambda axis: abs(axis.value / axis.room) or np.inf)
-        for measure in self._boldly, self._settle:
+        for measure in self._boldly, self._examine_strongest, self._settle:
             wanted = []
             for axis in axes:
                 try:
@@ -66,18 +66,18 @@ class Survey:
                     wanted.append(missing.vector)
                     if self.shape == Shape.UNKNOWN or len(wanted) == batch:
                         break
-            if wanted:
+            if wanted and (measure == self._settle or self.shape != Shape.IRREGULAR):
                 return np.array(wanted)
         return self._findings()
 
     def _boldly(self, axis: Axis) -> None:
         """In a bowl two probes are enough: a huge one for the curvature, a small one for slope."""
-        if not self._bold:
+        if self.shape == Shape.IRREGULAR:
             return
-        bold = axis.probe(axis.room / 2)
+        bold = axis.either_way(axis.room / 2)
         reach = abs(axis.change(bold, 1))
         if reach < WEAK:
-            self._weak[axis.gene] = axis.change(bold, 1)
+            self._weak[axis.gene] = bold
             return
         if isfinite(reach):
             small = (
@@ -89,12 +89,22 @@ class Survey:
             if possible and self.shape != Shape.IRREGULAR:
                 self._found[axis.gene] = parabola
                 return
-        self.shape, self._bold = Shape.IRREGULAR, False
+        self.shape = Shape.IRREGULAR
+        self._found.clear()
+
+    def _examine_strongest(self, axis: Axis) -> None:
+        """Where every gene is weak, as beside a large constant, the shape is still unknown."""
+        if self.shape == Shape.UNKNOWN and axis.gene == max(
+            self._weak, key=lambda gene: abs(axis.change(self._weak[gene], 1))
+        ):
+            self._examine(axis, self._weak[axis.gene])
 
     def _pair(self, axis: Axis, bold: Probe, share: float | None = None) -> Probe:
         """The probe at a share of the scale that a bold one implies."""
         share = share or min(0.5, max(0.03, 100 * self.noise))
-        return axis.probe(-bold.step * share / max(1, abs(axis.change(bold, self.power))) ** 0.5)
+        return axis.either_way(
+            -bold.step * share / max(1, abs(axis.change(bold, self.power))) ** 0.5
+        )
 
     def _examine(self, axis: Axis, bold: Probe) -> Probe:
         """Test a parabola on a third point, which tells the shape, the power and the noise."""
@@ -105,7 +115,7 @@ class Survey:
             if abs(growth - 1) < 0.4:
                 self.power = 2
                 small = self._pair(axis, bold, 0.29)
-        check = axis.probe(-0.7 * small.step)
+        check = axis.either_way(-0.7 * small.step)
         powers = [2] if self.power == 2 else [1, 2] if self._has_floor else [1]
         parabolas = {power: axis.parabola(bold, small, power) for power in powers}
         misses = {
@@ -114,11 +124,11 @@ class Survey:
         }
         self.power = min(powers, key=lambda power: misses[power] * (3 if power == 2 else 1))
         miss, (slope, curvature) = misses[self.power], parabolas[self.power]
-        if not miss < 0.3 * Parabola(abs(slope), abs(curvature)).at(abs(check.step)):
-            self.shape, self.power = Shape.IRREGULAR, 1
         if miss > EXACT_WITHIN:
             self.noise = self._scatter(axis.probe(check.step * 1e-9), miss)
-        if self.shape == Shape.UNKNOWN:
+        if not miss < 0.3 * Parabola(abs(slope), abs(curvature)).at(abs(check.step)):
+            self.shape, self.power = Shape.IRREGULAR, 1
+        else:
             grain = rounding(np.array([self._errors, small.errors, check.errors]))
             tolerance = max(EXACT_WITHIN, 10 * self.noise, 30 * grain)
             self.shape = Shape.EXACT if miss <= tolerance else Shape.BOWL
@@ -138,7 +148,7 @@ class Survey:
         if self.shape == Shape.EXACT:
             return
         if self.shape == Shape.BOWL and axis.gene in self._weak:
-            bold = axis.probe(axis.room / 2)
+            bold = self._weak[axis.gene]
             parabola = axis.parabola(bold, self._pair(axis, bold), self.power)
         else:
             parabola = self._carefully(axis)
@@ -177,7 +187,8 @@ class Survey:
                 slope, curvature = self._found[axis.gene]
             else:
                 # One probe cannot tell slope from curvature. Too much curvature is the safe guess.
-                step, change = axis.room / 2, self._weak[axis.gene]
+                bold = self._weak[axis.gene]
+                step, change = bold.step or axis.room, axis.change(bold, 1)
                 slope, curvature = change / step, abs(change) / (2 * step**2)
                 weak[place] = abs(change)
             if not (isfinite(slope) and isfinite(curvature)):
@@ -185,4 +196,7 @@ class Survey:
             slopes.append(slope)
             curvatures.append(max(abs(curvature), slope**2 / 4, NEGLIGIBLE / axis.room**2))
         strongest_first = sorted(weak, key=lambda place: -weak[place])
-        return Findings(np.array(slopes), np.array(curvatures), np.array(strongest_first, np.intp))
+        effects = [c * axis.room**2 for c, axis in zip(curvatures, self._axes, strict=True)]
+        return Findings(
+            np.array(slopes), np.array(curvatures), np.array(strongest_first, np.intp), min(effects)
+        )

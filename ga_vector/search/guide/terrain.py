@@ -34,6 +34,8 @@ class Terrain:
         self._points, self._unmixer, self._sample = points, unmixer, sample
         self._residuals = residuals
         self._kernels = self._kernels_at(points)
+        if unmixer is not None:
+            self._kernels[Part.ROUGHNESS] = np.diag((points**2).sum(axis=1) ** 2)
         self._noise_parts = np.where(sample.hinted, Part.HINT_NOISE, Part.NOISE)
         self._solve(amplitudes)
         for _ in range(tunings):
@@ -110,6 +112,7 @@ class Terrain:
         variances = {Part.CURVATURE: curvature_variance(points.shape[1]) * squares**2}
         if self._unmixer is not None:
             unmixed = ((points @ self._unmixer.T) ** 2).sum(axis=1)
+            variances[Part.ROUGHNESS] = squares**2
             variances[Part.BEND] = 12 * squares**2.5
             variances[Part.GENE_CURVATURE] = unmixed**2
             variances[Part.GENE_BEND] = 12 * unmixed**2.5

@@ -7,12 +7,16 @@ import numpy as np
 
 from ga_vector.facts import Floats, Hints
 from ga_vector.search.archive import Archive
-from ga_vector.search.guide.descent import Descent
 from ga_vector.search.guide.history import History
+from ga_vector.search.guide.model import Model
 from ga_vector.search.guide.notes import Notes, Shape, Stage
+from ga_vector.search.guide.steps import Stepper
+from ga_vector.search.guide.trust import refit
 from ga_vector.spaces.vector.box import Box
 
 FRONT_POINTS = 41
+FLATTEST = 1e-12
+REWEIGHTINGS = 30
 # A prediction is offered only if its standard deviation is below this share of it.
 TRUSTED_WITHIN = 0.02
 
@@ -40,20 +44,43 @@ def predict_best(
 ) -> tuple[Floats, Floats] | None:
     """The best vector for a weighted sum of the errors, and those errors."""
     front = _predict(archive, box, hints, np.array([weights], float))
-    return front and (front.candidates[0], front.errors[0])
+    return (front.candidates[0], front.errors[0]) if front else None
 
 
 def _predict(archive: Archive, box: Box, hints: Hints | None, weights: Floats) -> Front | None:
-    notes = Notes.recall(archive.memory)
-    if not notes or notes.shape != Shape.EXACT or notes.stage == Stage.SURVEY:
-        return None
     with np.errstate(all="ignore"):
-        history = hints and History.of(hints, archive.objective)
-        descent = Descent(archive, box, notes, history)
-        whole = len(notes.genes) == np.count_nonzero(box.width)
-        if not (whole and descent.complete and notes.shape == Shape.EXACT and not notes.misfits):
+        model = _trusted_model(archive, box, hints)
+        if model is None:
             return None
-        candidates = np.array([descent.lowest(archive.objective.sign * row) for row in weights])
-        errors = descent.predict(candidates)
-        trusted = descent.spreads(candidates) < TRUSTED_WITHIN * np.abs(errors).sum(axis=1)
-    return Front(weights[trusted], candidates[trusted], errors[trusted]) if trusted.any() else None
+        sample = model.sample
+        stepper = Stepper(model, sample.room(box), np.ones(len(sample.genes), bool), 0, FLATTEST)
+        steps = np.array([_lowest(stepper, archive.objective.sign * row) for row in weights])
+        candidates = box.clamp(sample.vectors(steps))
+        errors = model.errors(candidates)
+        spreads = sample.level * np.sqrt(model.predict(steps).variances)
+    sure = spreads < TRUSTED_WITHIN * np.abs(errors).sum(axis=1)
+    return Front(weights[sure], candidates[sure], errors[sure]) if sure.any() else None
+
+
+def _trusted_model(archive: Archive, box: Box, hints: Hints | None) -> Model | None:
+    """The model, if it is one quadratic of all the genes that every answer bears out."""
+    notes = Notes.recall(archive.memory)
+    if not notes or notes.stage == Stage.SURVEY or len(notes.genes) < np.count_nonzero(box.width):
+        return None
+    if notes.shape != Shape.EXACT:
+        return None
+    model = refit(archive, box, notes, History.of(hints, archive.objective) if hints else None)
+    borne_out = notes.shape == Shape.EXACT and not notes.misfits and not len(notes.waiting)
+    return model if borne_out and model.sample.fixes_a_quadratic else None
+
+
+def _lowest(stepper: Stepper, weights: Floats) -> Floats:
+    model, sample = stepper.model, stepper.model.sample
+    shrinkage = sample.weights[len(weights) :]
+    weights = np.append(weights, shrinkage) / np.abs(weights).sum()
+    step = stepper.lowest(weights)
+    # Roots of quadratics are minimised by reweighting the quadratics until the two agree.
+    for _ in range(REWEIGHTINGS if sample.power == 2 else 0):
+        values = sample.unpowered(model.predict(step[None]).changes)[0]
+        step = stepper.lowest(weights / np.maximum(values / sample.values, 1e-9))
+    return step

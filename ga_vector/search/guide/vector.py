@@ -8,12 +8,13 @@ from threadpoolctl import ThreadpoolController
 from ga_vector.facts import Brood, Hints, Indices, Origin
 from ga_vector.search.archive import Archive
 from ga_vector.search.breeding import Nursery
-from ga_vector.search.guide.descent import Descent, begin
+from ga_vector.search.guide.descent import Descent
 from ga_vector.search.guide.history import History
 from ga_vector.search.guide.notes import Notes, Shape, Stage
 from ga_vector.search.guide.sample import cost_weights
 from ga_vector.search.guide.screening import screened
 from ga_vector.search.guide.survey import Findings, Survey
+from ga_vector.search.guide.trust import begin, refit
 from ga_vector.spaces.vector.space import VectorSpace
 from ga_vector.stop import Stop
 
@@ -21,9 +22,11 @@ from ga_vector.stop import Stop
 MOST_GENES, BLOCK_GENES, BLOCK_QUERIES = 120, 30, 150
 # A run has gathered when this many of its vectors are within this share of the best cost.
 GATHERED, NEAR = 10, 0.01
+SPOT_CHECKS = 3
 CHILDREN, LEAST_BRED, MOST_BRED = 3, 3, 12
 # Descents from different origins that must end at the same cost, for it to count as the least.
 AGREEING = 3
+BLINDING = 1e-8
 # New descents start this many scales from the best, in turn. Infinity is anywhere in the bounds.
 KICKS = (np.inf, 0.3, np.inf, 1.0)
 
@@ -62,13 +65,18 @@ class VectorGuide:
         if notes.stage == Stage.SURVEY and (probes := self._survey(nursery, notes)):
             return probes
         try:
-            descent = Descent(archive, self._box, notes, self._history)
+            model = refit(archive, self._box, notes, self._history)
+            if max(model.sample.size, notes.faintest) < BLINDING and model.sample.size:
+                # The origin was so poor that it hid what some gene does. Measure again from here.
+                notes.stage, notes.origin = Stage.SURVEY, -1
+                return self._plan(nursery, notes)
+            descent = Descent(archive, self._box, notes, model)
             if notes.stage == Stage.DESCENT and not self._is_over(archive, notes, descent):
                 notes.bred = 0
                 if brood := descent.brood(nursery.rng):
                     return brood
-            if brood := self._breed(nursery, notes, descent):
-                return brood
+            if children := self._breed(nursery, notes, descent):
+                return children
             if notes.shape == Shape.EXACT and descent.finished and self._whole(notes):
                 return Stop.CONVERGED
         except np.linalg.LinAlgError:
@@ -94,18 +102,26 @@ class VectorGuide:
         if notes.origin < 0:
             self._settle_origin(archive, notes)
         known = {}
-        if self._history and self._history.fit and notes.hints_trusted and not notes.descents:
+        if (
+            self._history
+            and self._history.fit
+            and notes.hints_trusted
+            and notes.shape <= Shape.EXACT
+        ):
             notes.shape, notes.noise = Shape.EXACT, self._history.noise
             known = self._history.fit.parabolas(
                 archive.candidates[notes.origin], notes.weights / notes.level
             )
         survey = Survey(archive, self._box, notes)
         findings = survey.run(known, batch=max(3, len(notes.genes) // 4))
+        if survey.shape == Shape.IRREGULAR and notes.shape != Shape.IRREGULAR:
+            # A bold probe may have landed on a plateau that is low but leads nowhere.
+            notes.shape, notes.noise, notes.first = survey.shape, survey.noise, len(archive)
         if not isinstance(findings, Findings):
             probes = findings[archive.fresh(findings)]
             return Brood.of("measuring each gene's scale", probes, Origin.PROBE, notes.origin)
         notes.shape, notes.power, notes.noise = survey.shape, survey.power, survey.noise
-        unmeasured = notes.stiffness[notes.genes] == 0
+        unmeasured = (notes.stiffness[notes.genes] == 0) | (notes.descents == 0)
         genes, curvatures = notes.genes[unmeasured], findings.curvatures[unmeasured]
         notes.scales = notes.scales.copy()
         notes.scales[genes] = np.minimum(curvatures**-0.5, self._box.width[genes])
@@ -120,13 +136,9 @@ class VectorGuide:
         notes.origin = int(answered[0]) if len(answered) and self._whole(notes) else archive.best
         notes.weights = cost_weights(archive)
         notes.level = float(np.abs(notes.weights * archive.errors[notes.origin]).sum()) or 1.0
-        if self._history and self._history.fit and notes.hints_trusted:
-            checked = archive.number_of(self._box.clamp(self._history.vectors[0]))
-            notes.hints_trusted = checked is not None and bool(
-                self._history.fit.agrees(archive.candidates[[checked]], archive.errors[[checked]])[
-                    0
-                ]
-            )
+        if self._history and notes.hints_trusted:
+            asked = archive.number_of(self._box.clamp(self._history.vectors[0]))
+            notes.hints_trusted = asked is None or self._history.confirmed_by(archive.errors[asked])
 
     def _is_over(self, archive: Archive, notes: Notes, descent: Descent) -> bool:
         if not self._whole(notes):
@@ -134,8 +146,8 @@ class VectorGuide:
         # A later descent is dropped once it plainly cannot catch up with an earlier one.
         assert archive.best is not None
         behind = archive.costs[descent.model.sample.number] - archive.costs[archive.best]
-        hope = 1000 * (descent.gain + descent.doubt.regret) * notes.level
-        return descent.finished or behind > hope
+        hope = 1000 * descent.hope * notes.level
+        return descent.finished or (notes.descents > 0 and behind > hope)
 
     def _breed(self, nursery: Nursery, notes: Notes, descent: Descent) -> Brood | None:
         """Gather the population near the model's optimum. Each child also tests the model."""
@@ -145,13 +157,22 @@ class VectorGuide:
         near = best + NEAR * max(abs(best), 1e-9 * notes.level)
         gathered = (archive.costs <= near).sum() >= GATHERED
         behind = descent.model.sample.number != archive.best or not self._whole(notes)
-        if behind or notes.bred >= (LEAST_BRED if gathered else MOST_BRED):
+        if behind or notes.bred >= 1 + (LEAST_BRED if gathered else MOST_BRED):
             return None
         notes.bred += 1
+        if notes.shape == Shape.EXACT and notes.bred == 1:
+            return self._spot_checks(nursery, descent)
         # An exact model stays under review: a surprise, or a new objective, resumes the descent.
         notes.stage = Stage.DESCENT if notes.shape == Shape.EXACT else Stage.BREEDING
         space = self._space.scaled(notes.scales * np.sqrt(descent.model.sample.size))
-        return screened(nursery, space, descent, CHILDREN, near)
+        return screened(nursery, space, descent.model, CHILDREN, near)
+
+    def _spot_checks(self, nursery: Nursery, descent: Descent) -> Brood:
+        """An optimum is the only one only if the quadratic holds all over the bounds."""
+        vectors = self._space.random(nursery.rng, SPOT_CHECKS)
+        vectors = vectors[nursery.archive.fresh(vectors)]
+        brood = Brood.of("checking the model far from its optimum", vectors, Origin.RANDOM)
+        return replace(brood, predicted=descent.model.errors(vectors))
 
     def _restart(self, nursery: Nursery, notes: Notes) -> Brood | Stop:
         archive, rng = nursery.archive, nursery.rng
@@ -161,7 +182,7 @@ class VectorGuide:
             tolerance = max(1e-9, 3 * notes.noise) * max(abs(ended), 1e-9 * notes.level)
             agrees = abs(ended - archive.costs[notes.record]) <= tolerance < np.inf
             notes.agreeing = notes.agreeing + 1 if agrees else 0
-        if notes.agreeing >= AGREEING and self._whole(notes):
+        if notes.agreeing >= max(AGREEING, notes.descents - 1) and self._whole(notes):
             return Stop.CONVERGED
 
         kick = KICKS[notes.descents % len(KICKS)]

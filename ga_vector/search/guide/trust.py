@@ -1,0 +1,118 @@
+"""How the guide earns and loses trust: each generation it reviews its last query, and refits."""
+
+import numpy as np
+
+from ga_vector.facts import Floats, Origin
+from ga_vector.search.archive import Archive
+from ga_vector.search.guide.metric import Metric
+from ga_vector.search.guide.model import Model
+from ga_vector.search.guide.notes import Notes, Shape, Stage
+from ga_vector.search.guide.posterior import FIRST_AMPLITUDES
+from ga_vector.search.guide.sample import Rows, gather
+from ga_vector.search.guide.survey import Findings
+from ga_vector.spaces.vector.box import Box
+
+FIRST_RADIUS = 0.5
+# Fits in a row that must contradict an exact quadratic before the guide gives it up.
+PATIENCE = 3
+# Where the errors are irregular, a gene is trusted over this share of its range, and at least
+# over this share of its scale.
+RANGE_SHARE, SCALE_SHARE = 0.03, 0.03
+
+
+def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: int) -> None:
+    """Turn a survey's findings into a descent's first notes. A history had measured `known` genes."""
+    origin = archive.candidates[notes.origin, notes.genes]
+    curvatures = np.maximum(findings.curvatures, reaches(notes, box, origin) ** -2)
+    has_floor = bool((notes.weights * archive.errors[notes.origin] >= 0).all())
+    metric = Metric.surveyed(findings.slopes, curvatures, has_floor)
+    notes.stage, notes.faintest = Stage.DESCENT, findings.faintest
+    notes.whitener, notes.sizes, notes.amplitudes = metric.whitener, metric.sizes, FIRST_AMPLITUDES
+    notes.radius = np.inf if notes.shape == Shape.EXACT else FIRST_RADIUS
+    notes.length, notes.misfits, notes.bred = 0.0, 0, 0
+    # Each pair of genes in play takes one query, so the strong ones alone are soon solved exactly.
+    strong = len(notes.genes) - len(findings.weak)
+    pairs = (strong * (strong - 1) - known * (known - 1)) // 2
+    worth_waiting = strong and pairs <= 4 * len(notes.genes)
+    notes.waiting = findings.weak if worth_waiting else findings.weak[:0]
+    notes.release = len(archive) + pairs
+
+
+def reaches(notes: Notes, box: Box, centre: Floats) -> Floats:
+    """How far each gene may go at once. However flat it is here, it may bend a little way on.
+
+    A gene close to a bound, such as a rate near zero, tends to bend within that distance.
+    """
+    if notes.shape != Shape.IRREGULAR:
+        return np.full(len(centre), np.inf)
+    genes = notes.genes
+    to_bound = np.minimum(centre - box.low[genes], box.high[genes] - centre)
+    least = SCALE_SHARE * notes.scales[genes]
+    return np.minimum(RANGE_SHARE * box.width[genes], np.maximum(to_bound, least))
+
+
+def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Model:
+    """The model of the answers so far. Updates the notes with what the fit has learned."""
+    _review(archive, notes)
+    if notes.shape == Shape.EXACT and _found_lower_ground(archive):
+        _doubt_premises(notes, None)
+    metric = Metric(notes.whitener, notes.sizes)
+    history = history if notes.hints_trusted else None
+    sample = gather(archive, notes, metric, history)
+    if notes.shape == Shape.EXACT:
+        model = Model.exact(sample, metric, notes.amplitudes)
+        metric = model.metric
+        notes.misfits = notes.misfits + 1 if model.contradicted else 0
+        if notes.misfits >= PATIENCE:
+            _doubt_premises(notes, history)
+            return refit(archive, box, notes, history)
+    else:
+        model = Model.local(sample, metric, notes.amplitudes)
+        metric = model.next_metric(notes.radius, reaches(notes, box, sample.centre))
+    notes.whitener, notes.sizes = metric.whitener, metric.sizes
+    notes.amplitudes = model.posterior.amplitudes()
+
+    while len(notes.waiting) and (len(archive) >= notes.release or notes.shape != Shape.EXACT):
+        notes.waiting = notes.waiting[1:]
+        notes.release += len(notes.genes) - len(notes.waiting)
+    return model
+
+
+def _review(archive: Archive, notes: Notes) -> None:
+    """Trust the model farther after a good step, and less far after a bad or a failed one."""
+    if not notes.length or archive.newest is None:
+        return
+    costs = archive.costs[archive.newest_numbers]
+    if np.isinf(costs).any():
+        notes.radius = (
+            0.4 * notes.length if notes.stepped else 0.7 * min(notes.radius, notes.length)
+        )
+    elif notes.shape == Shape.EXACT:
+        notes.radius *= 4
+    elif notes.stepped:
+        improved = costs[0] < archive.costs[archive.newest.parents[0, 0]]
+        notes.radius = notes.length * (2.5 if improved else 0.7)
+    else:
+        notes.radius *= 1.3
+    notes.length = 0.0
+
+
+def _found_lower_ground(archive: Archive) -> bool:
+    """Whether a spot check came out far below its prediction. One far above hides nothing."""
+    brood = archive.newest
+    if brood is None or brood.predicted is None or Origin.RANDOM not in brood.origins:
+        return False
+    assert archive.best is not None
+    best = archive.costs[archive.best]
+    foreseen = archive.costs_of(brood.predicted, brood.candidates) - best
+    rises = archive.costs[archive.newest_numbers] - best
+    return bool((rises < 0.8 * foreseen)[np.isfinite(foreseen)].any())
+
+
+def _doubt_premises(notes: Notes, history: Rows | None) -> None:
+    """No convex quadratic fits. Suspect the old log first, and then the shape."""
+    if history:
+        notes.hints_trusted = False
+    else:
+        notes.shape, notes.radius = Shape.BOWL, FIRST_RADIUS
+    notes.whitener, notes.amplitudes, notes.misfits = np.diag(notes.sizes), FIRST_AMPLITUDES, 0
