@@ -19,6 +19,9 @@ from ga_vector.spaces.vector.box import Box
 
 # The share of the cost below which a gain is not worth a query.
 PRECISION = 1e-12
+# An answer that is predicted to within this share of the cost teaches little.
+FOREGONE = 1e-4
+NUDGE = 0.05
 # With many genes, one fit chooses several probes.
 GENES_A_PROBE = 12
 # A step must be expected to gain this many times what it leaves on the table.
@@ -69,7 +72,11 @@ class Descent:
 
     def brood(self, rng: Generator) -> Brood:
         notes = self._notes
-        step = None if len(self._off_bounds) else self._step()
+        step = None if notes.pause or len(self._off_bounds) else self._step()
+        if step is None and self._exact and notes.newcomer >= 0:
+            step = self._harvest()
+        if step is not None and self._exact and not self.complete:
+            step = self._instructive(step, rng)
         notes.stepped = step is not None
         if step is not None:
             steps, origin, activity = (
@@ -113,15 +120,35 @@ class Descent:
         best = (gains - spreads / 2).argmax()
         gain, spread = gains[best], spreads[best]
         worthwhile = gain > 0
-        if self._exact and spread < 1e-4 * size and gain < 0.05 * size and not self.complete:
+        if self._exact and spread < FOREGONE * size and gain < 0.05 * size and not self.complete:
             # Such a step teaches little and gains little, so it waits until it will be the last.
             worthwhile = max(spread, self.doubt.regret) < 1e-3 * gain and self._free.all()
         return steps[best] if worthwhile else None
+
+    def _harvest(self) -> Floats | None:
+        """The exact optimum of the genes solved so far, before a newcomer blurs it, if it pays."""
+        solved = self._free & (np.arange(len(self._free)) != self._notes.newcomer)
+        stepper = replace(self._stepper, free=solved)
+        steps = self._askable(self._trusted(stepper.newton[None]))
+        return steps[0] if len(steps) and stepper.gain > 0.05 * self._sample.size else None
+
+    def _instructive(self, step: Floats, rng: Generator) -> Floats:
+        """A step whose answer is already known, nudged so that it still teaches something."""
+        size = self._sample.size
+        if self.model.predict(step[None]).variances[0] > (FOREGONE * size) ** 2:
+            return step
+        length = NUDGE * np.sqrt(min(size, self._stepper.gain))
+        steps = self._askable(
+            self._room.clamp(step + self.doubt.candidates(rng, np.array([length]), 1))
+        )
+        return steps[self.model.predict(steps).variances.argmax()] if len(steps) else step
 
     def _probes(self, rng: Generator) -> Floats:
         notes, sample = self._notes, self._sample
         length = np.sqrt(max(2 * self.hope, sample.size if self._exact else 0))
         shares = PROBE_LENGTHS[self._shape] + NOISY_PROBE_LENGTHS * (sample.noise > PRECISION)
+        if notes.pause:
+            shares = (1,)
         count = max(1, len(notes.genes) // GENES_A_PROBE)
         steps = self.doubt.candidates(rng, min(length, notes.radius) * np.array(shares), count)
         steps = self._askable(steps)

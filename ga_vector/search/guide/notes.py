@@ -81,12 +81,16 @@ class Notes:
     """Weak genes that are held still for now, strongest first."""
     release: int = 0
     """The evaluation at which the next of them joins in."""
+    newcomer: int = -1
+    """The one that joined in this generation, if any."""
     radius: float = np.inf
     """How far the model is trusted, in the metric."""
     length: float = 0.0
     """How far the newest query went."""
     stepped: bool = False
     """Whether that query was meant to improve, and not only to learn."""
+    pause: int = 0
+    """Probes to make before the next step, because the last one failed."""
     misfits: int = 0
     """How many fits in a row contradicted an exact quadratic."""
     bred: int = 0

@@ -12,14 +12,12 @@ from ga_vector.spaces.vector.space import VectorSpace
 LITTER = 200
 
 
-def screened(
-    nursery: Nursery, space: VectorSpace, model: Model, count: int, good_enough: float
-) -> Brood:
-    """The `count` children predicted best. Below `good_enough`, none is preferred to another."""
+def screened(nursery: Nursery, space: VectorSpace, model: Model, count: int) -> Brood:
+    """The `count` children that are predicted to be best."""
     litter = replace(nursery, space=space).offspring(LITTER)
     predicted = model.errors(litter.candidates)
     costs = nursery.archive.costs_of(predicted, litter.candidates)
-    kept = np.sort(np.argsort(np.maximum(costs, good_enough), kind="stable")[:count])
+    kept = np.sort(np.argsort(costs, kind="stable")[:count])
     assert litter.crossed is not None
     return Brood(
         "breeding, with the model choosing among the children",

@@ -66,13 +66,17 @@ class Survey:
                     wanted.append(missing.vector)
                     if self.shape == Shape.UNKNOWN or len(wanted) == batch:
                         break
-            if wanted and (measure == self._settle or self.shape != Shape.IRREGULAR):
+            if wanted and (measure == self._settle or not self._irregular):
                 return np.array(wanted)
         return self._findings()
 
+    @property
+    def _irregular(self) -> bool:
+        return self.shape == Shape.IRREGULAR
+
     def _boldly(self, axis: Axis) -> None:
         """In a bowl two probes are enough: a huge one for the curvature, a small one for slope."""
-        if self.shape == Shape.IRREGULAR:
+        if self._irregular:
             return
         bold = axis.either_way(axis.room / 2)
         reach = abs(axis.change(bold, 1))
@@ -86,7 +90,7 @@ class Survey:
             parabola = axis.parabola(bold, small, self.power)
             # A cost that cannot go below zero cannot drop by more than one level.
             possible = parabola.drop < (1.2 if self._has_floor else np.inf)
-            if possible and self.shape != Shape.IRREGULAR:
+            if possible and not self._irregular:
                 self._found[axis.gene] = parabola
                 return
         self.shape = Shape.IRREGULAR

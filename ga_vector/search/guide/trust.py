@@ -21,7 +21,7 @@ RANGE_SHARE, SCALE_SHARE = 0.03, 0.03
 
 
 def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: int) -> None:
-    """Turn a survey's findings into a descent's first notes. A history had measured `known` genes."""
+    """Turn a survey's findings into a descent's first notes. A log had measured `known` genes."""
     origin = archive.candidates[notes.origin, notes.genes]
     curvatures = np.maximum(findings.curvatures, reaches(notes, box, origin) ** -2)
     has_floor = bool((notes.weights * archive.errors[notes.origin] >= 0).all())
@@ -29,7 +29,7 @@ def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: i
     notes.stage, notes.faintest = Stage.DESCENT, findings.faintest
     notes.whitener, notes.sizes, notes.amplitudes = metric.whitener, metric.sizes, FIRST_AMPLITUDES
     notes.radius = np.inf if notes.shape == Shape.EXACT else FIRST_RADIUS
-    notes.length, notes.misfits, notes.bred = 0.0, 0, 0
+    notes.length, notes.pause, notes.misfits, notes.bred = 0.0, 0, 0, 0
     # Each pair of genes in play takes one query, so the strong ones alone are soon solved exactly.
     strong = len(notes.genes) - len(findings.weak)
     pairs = (strong * (strong - 1) - known * (known - 1)) // 2
@@ -72,8 +72,9 @@ def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Mod
     notes.whitener, notes.sizes = metric.whitener, metric.sizes
     notes.amplitudes = model.posterior.amplitudes()
 
+    notes.newcomer = -1
     while len(notes.waiting) and (len(archive) >= notes.release or notes.shape != Shape.EXACT):
-        notes.waiting = notes.waiting[1:]
+        notes.newcomer, notes.waiting = int(notes.waiting[0]), notes.waiting[1:]
         notes.release += len(notes.genes) - len(notes.waiting)
     return model
 
@@ -83,10 +84,12 @@ def _review(archive: Archive, notes: Notes) -> None:
     if not notes.length or archive.newest is None:
         return
     costs = archive.costs[archive.newest_numbers]
+    notes.pause = max(0, notes.pause - 1)
     if np.isinf(costs).any():
-        notes.radius = (
-            0.4 * notes.length if notes.stepped else 0.7 * min(notes.radius, notes.length)
-        )
+        notes.radius = (0.4 if notes.stepped else 0.7) * min(notes.radius, notes.length)
+        # Ever shorter steps would only creep up to the wall. A better model may lead around it.
+        if notes.stepped and notes.shape != Shape.EXACT:
+            notes.pause = len(notes.genes) // 2
     elif notes.shape == Shape.EXACT:
         notes.radius *= 4
     elif notes.stepped:

@@ -165,7 +165,7 @@ class VectorGuide:
         # An exact model stays under review: a surprise, or a new objective, resumes the descent.
         notes.stage = Stage.DESCENT if notes.shape == Shape.EXACT else Stage.BREEDING
         space = self._space.scaled(notes.scales * np.sqrt(descent.model.sample.size))
-        return screened(nursery, space, descent.model, CHILDREN, near)
+        return screened(nursery, space, descent.model, CHILDREN)
 
     def _spot_checks(self, nursery: Nursery, descent: Descent) -> Brood:
         """An optimum is the only one only if the quadratic holds all over the bounds."""
