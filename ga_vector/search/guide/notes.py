@@ -46,6 +46,8 @@ class Notes:
     """For every gene, the step that would change the cost by about its own size."""
     stiffness: Floats
     """For every gene, the cost's curvature at the first survey."""
+    aim: Floats
+    """The objective's settings, to notice a change on resume."""
     edition: int = EDITION
     shape: int = Shape.UNKNOWN
     power: int = 1
@@ -63,13 +65,13 @@ class Notes:
     first: int = 0
     """The number of this descent's first evaluation."""
     origin: int = -1
-    """The evaluation that its survey starts from; -1 until that is answered."""
+    """The evaluation that its survey starts from; -1 for the best since `first`."""
     record: int = -1
     """The best evaluation before it."""
     weights: Floats = field(default_factory=_floats)
     """The objective's weights when its survey began."""
-    level: float = 1.0
-    """The size of the cost at the origin: the model's unit."""
+    level: float = 0.0
+    """The size of the cost at the origin, which is the model's unit; 0 until that is answered."""
     faintest: float = 1.0
     """The least that any gene could change the cost, in levels, by its survey."""
 
@@ -103,7 +105,7 @@ class Notes:
     def recall(cls, memory: Memory) -> "Notes | None":
         if memory.get("edition") != EDITION:
             return None
-        blank = cls(_floats(), _floats())
+        blank = cls(_floats(), _floats(), _floats())
         for note in fields(cls):
             kind, stored = np.asarray(getattr(blank, note.name)).dtype, memory[note.name]
             setattr(

@@ -1,0 +1,59 @@
+"""The opening of a descent: choose its origin, survey the genes, and note what was found."""
+
+import numpy as np
+
+from ga_vector.facts import Brood, Origin
+from ga_vector.search.guide.axis import Parabola
+from ga_vector.search.guide.notes import Shape
+from ga_vector.search.guide.sample import cost_weights
+from ga_vector.search.guide.survey import Findings, Survey
+from ga_vector.search.guide.trust import begin
+from ga_vector.search.guide.turn import Turn
+
+
+def survey(turn: Turn) -> Brood | None:
+    """The next probes of the survey, or None once the descent can begin."""
+    archive, notes, box = turn.archive, turn.notes, turn.space.box
+    if not notes.level:
+        _settle_origin(turn)
+    known = _known_from_history(turn)
+    surveying = Survey(archive, box, notes)
+    findings = surveying.run(known, batch=max(3, len(notes.genes) // 4))
+    if surveying.shape == Shape.IRREGULAR and notes.shape != Shape.IRREGULAR:
+        # A bold probe may have landed on a plateau that is low but leads nowhere.
+        notes.shape, notes.noise, notes.first = surveying.shape, surveying.noise, len(archive)
+    if not isinstance(findings, Findings):
+        probes = findings[archive.fresh(findings)]
+        return Brood.of("measuring each gene's scale", probes, Origin.PROBE, notes.origin)
+
+    notes.shape, notes.power, notes.noise = surveying.shape, surveying.power, surveying.noise
+    # Later descents keep the first scales, so that shrinkage scores every answer alike.
+    new = (notes.stiffness[notes.genes] == 0) | (notes.descents == 0)
+    genes, curvatures = notes.genes[new], findings.curvatures[new]
+    notes.scales[genes] = np.minimum(curvatures**-0.5, box.width[genes])
+    notes.stiffness[genes] = notes.level * curvatures
+    archive.stiffen(notes.stiffness)
+    begin(notes, findings, archive, box, len(known))
+    return None
+
+
+def _settle_origin(turn: Turn) -> None:
+    archive, notes, history = turn.archive, turn.notes, turn.history
+    if notes.origin < 0:
+        answered = archive.ranked(np.arange(notes.first, len(archive)))
+        notes.origin = int(answered[0]) if len(answered) else turn.best
+    notes.weights = cost_weights(archive)
+    notes.level = float(np.abs(notes.weights * archive.errors[notes.origin]).sum()) or 1.0
+    if history and notes.hints_trusted:
+        asked = archive.number_of(turn.space.box.clamp(history.vectors[0]))
+        notes.hints_trusted = asked is None or history.confirmed_by(archive.errors[asked])
+
+
+def _known_from_history(turn: Turn) -> dict[int, Parabola]:
+    """A log that one quadratic explains tells the shape, and spares the genes that it measured."""
+    notes, history = turn.notes, turn.history
+    if not (history and history.fit and notes.hints_trusted and notes.shape <= Shape.EXACT):
+        return {}
+    notes.shape, notes.noise = Shape.EXACT, history.noise
+    origin = turn.archive.candidates[notes.origin]
+    return history.fit.parabolas(origin, notes.weights / notes.level)

@@ -1,0 +1,55 @@
+"""What the guide has to hand while it plans one generation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ga_vector.facts import Indices
+from ga_vector.search.archive import Archive
+from ga_vector.search.breeding import Nursery
+from ga_vector.search.guide.history import History
+from ga_vector.search.guide.notes import Notes, Stage
+from ga_vector.spaces.vector.space import VectorSpace
+
+# More genes than one model can hold are tuned a block at a time.
+MOST_GENES = 120
+BLOCK_GENES = 30
+
+
+@dataclass(frozen=True)
+class Turn:
+    nursery: Nursery
+    space: VectorSpace
+    notes: Notes
+    history: History | None
+
+    @property
+    def archive(self) -> Archive:
+        return self.nursery.archive
+
+    @property
+    def best(self) -> int:
+        assert self.archive.best is not None, "the guide plans only once there is an answer"
+        return self.archive.best
+
+    @property
+    def whole(self) -> bool:
+        """Whether one descent moves every gene that can move."""
+        return len(self.notes.genes) == np.count_nonzero(self.space.box.width)
+
+    def start_descent(self, origin: int = -1) -> None:
+        """From that evaluation, or else from the next one."""
+        notes = self.notes
+        notes.descents += 1
+        notes.stage, notes.genes = Stage.SURVEY, block(self.space, notes.descents)
+        notes.first, notes.origin, notes.record = len(self.archive), origin, self.best
+        notes.level = 0.0
+
+
+def block(space: VectorSpace, descents: int) -> Indices:
+    """The genes that a descent moves."""
+    movable = np.flatnonzero(space.box.width)
+    if len(movable) <= MOST_GENES:
+        return movable
+    blocks = np.array_split(movable, len(movable) // BLOCK_GENES)
+    return blocks[descents % len(blocks)]
