@@ -97,7 +97,7 @@ def test_faults_are_retried_and_a_rejection_is_not(mock):
 
 def test_a_refusal_is_never_repeated(mock):
     for _ in range(2):
-        with pytest.raises(Halt, match="refused"):
+        with pytest.raises(Halt, match="key in GA_VECTOR_KEY is wrong"):
             client.get_errors("wrong", ZEROS)
     assert len(mock.requests) == 1
 

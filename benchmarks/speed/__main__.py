@@ -24,7 +24,7 @@ def main():
             text = TABLES[name](bench)
             if arguments.write:
                 place = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-                PAGE.write_text(place.sub(f"{text}\n", PAGE.read_text("utf-8")), "utf-8")
+                PAGE.write_text(place.sub(f"{text}\n", PAGE.read_text("utf-8"), 1), "utf-8")
 
 
 main()

@@ -27,9 +27,9 @@ def seconds(function, *arguments, **options):
 
 def guided(genes):
     scales = np.logspace(-6, 6, genes)
-    return ga_vector.optimise(
-        lambda x: fitness.sphere(x * scales - 1) + 1, [(-1e6, 1e6)] * genes, budget=200
-    ).queries
+    bounds = [(-1e7, 1e7)] * genes
+    run = ga_vector.optimise(lambda x: fitness.sphere(x * scales - 1) + 1, bounds, budget=5 * genes)
+    return run.queries
 
 
 def optimise(count, batch=False):

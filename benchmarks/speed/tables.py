@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 from http.client import HTTPConnection
 from statistics import median
 from urllib.parse import urlencode
@@ -68,6 +69,8 @@ def paths(bench):
         yield row("A command", 200, "evaluations", lambda n: plain("command", COMMAND, 10, n))
         yield row("A function", *many, lambda n: plain("function", FUNCTION, 100, n))
         yield row("`--resume`", *many, on_saved("--resume"))
+        yield row("A function, population 10", *many, lambda n: plain("small", FUNCTION, 10, n))
+        yield row("`--resume`, population 10", *many, on_saved("--resume", name="small"))
         yield row("`status`", 10, "runs", status)
         yield row("`status RUN`", *many, on_saved("status"))
         yield row("`report`", *many, on_saved("report"))
@@ -75,9 +78,9 @@ def paths(bench):
         yield row("`submit`", 200, "queries", on_saved("submit", name="classic"))
         yield row("`serve`", 200, "requests", lambda n: _serve(bench, n))
         yield once("`learn sorting`", "", "learn", "sorting", "--out", "sorter")
-        yield row("`optimise`, 200 guided queries", 11, "genes", lambda n: bench.job("guided", n))
-        yield row("`optimise`, guide off", *many, lambda n: bench.job("optimise", n))
-        yield row("`Optimiser`, guide off", *many, lambda n: bench.job("ask_and_tell", n))
+        yield row("`optimise`, guided, 5 queries a gene", 11, "genes", partial(bench.job, "guided"))
+        yield row("`optimise`, guide off", *many, partial(bench.job, "optimise"))
+        yield row("`Optimiser`, guide off", *many, partial(bench.job, "ask_and_tell"))
         yield row("`open_run`", *many, lambda n: bench.job("open_run", f"runs/function-{n}"))
         yield row("`client.py`", 200, "queries", script)
 

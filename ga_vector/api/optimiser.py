@@ -93,7 +93,7 @@ class Optimiser:
             for earlier in self._unnamed:
                 self._search.tell(earlier, np.full((len(earlier), len(names)), np.nan))
         self._search.tell(brood, errors)
-        self._asked = None
+        self._asked = None if count == len(brood) else Stop.BUDGET
         self.queries += count
 
     @property

@@ -133,7 +133,7 @@ def test_threads_really_work_at_once():
 def test_a_server_with_a_key_a_quota_and_its_own_start(caplog):
     with MockServer(MockSettings(surface=RegressionSurface(genes=3)), keys=["right"]) as mock:
         arguments = {"bounds": (-10, 10), "start": "server", "name": "paid", "resume": True}
-        with pytest.raises(Halt, match="refused"):
+        with pytest.raises(Halt, match="key in GA_VECTOR_KEY is wrong"):
             optimise(mock.url, **arguments, key="wrong")
         run = optimise(mock.url, **arguments, key="right", settings={"evaluator.daily_quota": 5})
         assert (run.stop, len(mock.requests)) == (Stop.QUOTA, 6)
