@@ -50,6 +50,9 @@ class SearchSettings(Section):
     """Who lives on."""
     guide: Literal["auto", "none"] = "auto"
     """`auto` learns a model from the answers and uses it to choose; `none` is the plain GA."""
+    batch: Annotated[Integer, Field(ge=1, le=100)] = 1
+    """Vectors that the guide asks for at once. Raise it to keep `workers` busy; 1 needs the fewest
+    queries."""
 
     def operator(self, key: Literal["crossover", "mutation"], default: Operator) -> Operator:
         """The chosen operator, which must be of the same family as the space's default."""

@@ -88,7 +88,7 @@ class VectorSettings(SpaceSettings):
     def guide(self, search: SearchSettings, hints: Hints | None) -> Guide:
         from ga_vector.search.guide.vector import VectorGuide  # scipy is slow to import
 
-        return VectorGuide(self.space(search), hints)
+        return VectorGuide(self.space(search), hints, search.batch)
 
     def _box(self, genes: int) -> Box:
         return Box(*np.broadcast_to(self.bounds, (genes, 2)).T.astype(float))

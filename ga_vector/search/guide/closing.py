@@ -90,7 +90,7 @@ def _screened(turn: Turn, model: Model) -> Brood:
     litter = replace(turn.nursery, space=space).offspring(LITTER)
     predicted = model.errors(litter.candidates)
     costs = turn.archive.costs_of(predicted, litter.candidates)
-    kept = np.sort(np.argsort(costs, kind="stable")[:CHILDREN])
+    kept = np.sort(np.argsort(costs, kind="stable")[: max(CHILDREN, turn.batch)])
     return Brood(
         "breeding, with the model choosing among the children",
         litter.candidates[kept],

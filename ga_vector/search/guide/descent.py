@@ -70,28 +70,33 @@ class Descent:
             return close and sure and self.complete
         return (close and sure and not len(self._off_bounds)) or notes.radius**2 < 1e-3 * least
 
-    def brood(self, rng: Generator) -> Brood:
+    def brood(self, rng: Generator, batch: int) -> Brood:
+        """A step if one is due, and probes to fill the batch."""
         notes = self._notes
-        step = None if notes.pause or len(self._off_bounds) else self._step()
-        if step is None and self._exact and notes.newcomer >= 0:
-            step = self._harvest()
-        if step is not None and self._exact and not self.complete:
-            step = self._instructive(step, rng)
-        notes.stepped = step is not None
+        step = self._due_step(rng)
         if step is not None:
-            steps, origin, activity = (
-                step[None],
-                Origin.MODEL,
-                "stepping toward the model's optimum",
-            )
+            steps, activity = step[None], "stepping toward the model's optimum"
         else:
-            steps = self._off_bounds if len(self._off_bounds) else self._probes(rng)
-            origin, activity = Origin.PROBE, "probing where the model is least sure"
-        notes.length = float(self._lengths(steps).max(initial=0))
+            steps, activity = self._off_bounds, "probing where the model is least sure"
+        wanted = batch - len(steps) if len(steps) else max(batch, len(notes.genes) // GENES_A_PROBE)
+        if wanted > 0:
+            steps = np.vstack([steps, self._probes(rng, wanted)])
+        notes.stepped, notes.length = step is not None, float(self._lengths(steps[:1]).sum())
         vectors = self._vectors(steps)
         vectors = vectors[self._archive.fresh(vectors)]
-        brood = Brood.of(activity, vectors, origin, self._sample.number)
-        return replace(brood, predicted=self.model.errors(vectors))
+        probes = Brood.of(activity, vectors, Origin.PROBE, self._sample.number)
+        origins = [Origin.MODEL, *probes.origins[1:]] if notes.stepped else probes.origins
+        return replace(probes, origins=origins, predicted=self.model.errors(vectors))
+
+    def _due_step(self, rng: Generator) -> Floats | None:
+        if self._notes.pause or len(self._off_bounds):
+            return None
+        step = self._step()
+        if not self._exact or self.complete:
+            return step
+        if step is None and self._notes.newcomer >= 0:
+            step = self._harvest()
+        return None if step is None else self._instructive(step, rng)
 
     @cached_property
     def _off_bounds(self) -> Floats:
@@ -143,13 +148,12 @@ class Descent:
         )
         return steps[self.model.predict(steps).variances.argmax()] if len(steps) else step
 
-    def _probes(self, rng: Generator) -> Floats:
+    def _probes(self, rng: Generator, count: int) -> Floats:
         notes, sample = self._notes, self._sample
         length = np.sqrt(max(2 * self.hope, sample.size if self._exact else 0))
         shares = PROBE_LENGTHS[self._shape] + NOISY_PROBE_LENGTHS * (sample.noise > PRECISION)
         if notes.pause:
             shares = (1,)
-        count = max(1, len(notes.genes) // GENES_A_PROBE)
         steps = self.doubt.candidates(rng, min(length, notes.radius) * np.array(shares), count)
         steps = self._askable(steps)
         return self.doubt.best(steps, notes.amplitudes[Part.NOISE], count) if len(steps) else steps

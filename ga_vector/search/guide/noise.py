@@ -9,7 +9,8 @@ from ga_vector.facts import Floats
 ROUND_OFF = 1e-15
 # Rounding to a unit leaves an error with about this standard deviation.
 ROUNDING_SPREAD = 0.3
-TIES = 0.15
+# Fewer ties than this share of the answers, and than this many, are chance or symmetry.
+TIED_SHARE, TIES = 0.1, 3
 
 
 def rounding(errors: Floats) -> float:
@@ -27,8 +28,9 @@ def rounding(errors: Floats) -> float:
 
 def graininess(costs: Floats) -> float:
     """The absolute error of costs that come in steps, as a count of mistakes does."""
-    gaps = np.diff(np.sort(costs))
-    # A few ties are chance or symmetry.
-    if (gaps == 0).sum() < TIES * len(costs) or not gaps.any():
+    costs = np.sort(costs)
+    gaps = np.diff(costs)
+    tied = gaps <= 10 * ROUND_OFF * np.abs(costs[1:])
+    if tied.sum() < max(TIES, TIED_SHARE * len(costs)) or tied.all():
         return 0.0
-    return ROUNDING_SPREAD * float(gaps[gaps > 0].min())
+    return ROUNDING_SPREAD * float(gaps[~tied].min())

@@ -18,7 +18,7 @@ def survey(turn: Turn) -> Brood | None:
         _settle_origin(turn)
     known = _known_from_history(turn)
     surveying = Survey(archive, box, notes)
-    findings = surveying.run(known, batch=max(3, len(notes.genes) // 4))
+    findings = surveying.run(known, batch=max(3, turn.batch, len(notes.genes) // 4))
     if surveying.shape == Shape.IRREGULAR and notes.shape != Shape.IRREGULAR:
         # A bold probe may have landed on a plateau that is low but leads nowhere.
         notes.shape, notes.noise, notes.first = surveying.shape, surveying.noise, len(archive)

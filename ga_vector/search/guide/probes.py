@@ -50,9 +50,11 @@ class Doubt:
         growth = 1 + np.maximum(changes @ sample.weights, 0) / (sample.size or 1)
         spreads = np.sqrt(variances + noise * sample.centre_variance * growth**2)
         lessons = covariances @ self._moves / spreads[:, None]
-        chosen = []
-        for _ in range(count):
-            chosen.append(int((lessons**2).sum(axis=1).argmax()))
+        chosen: list[int] = []
+        for _ in range(min(count, len(steps))):
+            worths = (lessons**2).sum(axis=1)
+            worths[chosen] = -1
+            chosen.append(int(worths.argmax()))
             # The next probe should teach something else.
             taught = lessons[chosen[-1]] / (np.linalg.norm(lessons[chosen[-1]]) or 1)
             lessons = lessons - np.outer(lessons @ taught, taught)

@@ -85,7 +85,7 @@ def _review(archive: Archive, notes: Notes) -> None:
         return
     costs = archive.costs[archive.newest_numbers]
     notes.pause = max(0, notes.pause - 1)
-    if np.isinf(costs).any():
+    if np.isinf(costs[0]):
         notes.radius = (0.4 if notes.stepped else 0.7) * min(notes.radius, notes.length)
         # Ever shorter steps would only creep up to the wall. A better model may lead around it.
         if notes.stepped and notes.shape != Shape.EXACT:

@@ -22,6 +22,8 @@ class Turn:
     space: VectorSpace
     notes: Notes
     history: History | None
+    batch: int
+    """The fewest vectors that a generation should ask for, where it can."""
 
     @property
     def archive(self) -> Archive:

@@ -22,8 +22,8 @@ BLINDING = 1e-8
 
 
 class VectorGuide:
-    def __init__(self, space: VectorSpace, hints: Hints | None) -> None:
-        self._space, self._hints = space, hints
+    def __init__(self, space: VectorSpace, hints: Hints | None, batch: int) -> None:
+        self._space, self._hints, self._batch = space, hints, batch
         self._threads = ThreadpoolController()
         self._history: History | None = None
 
@@ -55,7 +55,7 @@ class VectorGuide:
             notes = Notes(
                 space.scales.copy(), np.zeros_like(space.scales), aim, genes=block(space, 0)
             )
-        turn = Turn(nursery, space, notes, self._history)
+        turn = Turn(nursery, space, notes, self._history, self._batch)
         if not turn.whole:
             # A model of one block can use no answer in which other genes differ.
             turn = replace(turn, history=None)
@@ -103,7 +103,7 @@ def _descend(turn: Turn) -> Brood | Stop | None:
     descent = Descent(turn.archive, box, notes, model)
     if notes.stage == Stage.DESCENT and not closing.is_over(turn, descent):
         notes.bred = 0
-        if brood := descent.brood(turn.nursery.rng):
+        if brood := descent.brood(turn.nursery.rng, turn.batch):
             return brood
     if children := closing.breed(turn, model):
         return children
