@@ -1,6 +1,5 @@
 """Opening a user's file."""
 
-import json
 from pathlib import Path
 
 from ga_vector.errors import InputError
@@ -18,8 +17,10 @@ def read_bytes(file: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(file: Path, limit: int = MAX_BYTES) -> str:
-    return decode(read_bytes(file, limit))
+    return decode(read_bytes(file, limit), file)
 
 
-def decode(content: bytes) -> str:
-    return content.decode(json.detect_encoding(content), errors="replace")
+def decode(content: bytes, file: Path) -> str:
+    if b"\0" in content:
+        raise InputError(f"{file}: is not UTF-8 text. Save it as that.")
+    return content.decode("utf-8-sig", errors="replace")

@@ -68,10 +68,11 @@ class History:
             self._rows = table.tolist()
             return
         self._refuse_other_lengths(rest)
-        if pairs.odd is None:
-            self._keep(rest, pairs)
-        elif pairs.vectors > len(self._rows):  # else they are asides, such as a generation's best
+        # A few vectors beside many whole rows are asides, such as the start or a generation's best.
+        if pairs.odd and pairs.vectors > len(self._rows):
             raise self._unpaired(rest.lines[pairs.odd[0]], pairs.odd[1])
+        if not pairs.odd and (pairs.vectors > 1 or len(self._rows) < 2):
+            self._keep(rest, pairs)
         errors = np.array([row[self._genes :] for row in self._rows])
         if len(errors) > 2 and any(map(counts_up, errors.T)):  # an index has passed for an error
             raise self._unpaired(self._lines[0], len(self._names) - 1)

@@ -6,21 +6,25 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 _VECTOR = re.compile(r"\b(vec|weight|genes|genome|chrom|coef|param|candidate|individual|pop)")
-_ERROR = re.compile(r"\b(err|r?mse|loss|cost|train|val(?!ue)|test)")
+_ERROR = re.compile(r"\b([tv]?err|[tv]e\b|r?mse|loss|cost|train|val(?!ue)|test)")
 _SCORE = re.compile(r"\b(fit|score|objective)")
 _NOUN = re.compile("|".join(kind.pattern for kind in (_VECTOR, _ERROR, _SCORE)))
-_OTHERS = re.compile(r"\b(parent|predict|bound|range)")
+_OTHERS = re.compile(
+    r"\b(parent|predict|bound|range|(train|val)\w* (factor|weight|ratio|time|size)$)"
+)
+_ASIDE = re.compile(r"\b(best|total|sum|mean(?! squ| abs)|average|avg|min|max|before|crossover)\b")
 _BOOKKEEPING = re.compile(
     r"\b(index|idx|id|no|num|number|row|unnamed|gen|generation|iter|iteration|step|epoch|rank|seed"
-    r"|query|queries|evaluation|count|time|timestamp|date|seconds|status|origin|gene$)\b"
+    r"|query|queries|evaluation|count|time|timestamp|date|seconds|status|origin|total$|gene$)\b"
 )
-_ALIASES = {"train": r"train|trn?\b", "validation": r"val(?!ue)|vld|cv\b|dev\b"}
+_ALIASES = {"train": r"train|trn?\b", "validation": r"val(?!ue)|vld|cv\b|dev\b|ve\b|v ?err"}
 
 
 @lru_cache(1024)
 def _words(label: str) -> str:
-    """`trainError` and `TRAIN_ERROR` as `train error`."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label).lower()
+    """`errTrain`, `ERR_TRAIN` and `errtrain` as `err train`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label).lower()
+    return re.sub(r"(?<=err|ror|mse)(?=train|val)", " ", words)
 
 
 def names_vector(label: str) -> bool:
@@ -42,6 +46,11 @@ def names_score(label: str) -> bool:
 def names_others(label: str) -> bool:
     """Numbers that are about something else than the row's own vector and answer."""
     return bool(_OTHERS.search(_words(label)))
+
+
+def names_aside(label: str) -> bool:
+    """Numbers that a log may add to its queries, such as the best so far, or may hold alone."""
+    return bool(_ASIDE.search(_words(label)))
 
 
 def names_bookkeeping(label: str) -> bool:

@@ -14,7 +14,11 @@ _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\r\n?", "\n"),
+        (r"\x1b\[[\d;]*[A-Za-z]", ""),  # a terminal's colours
         ("[−–]", "-"),
+        (r"\[(?<=[^\W\d]\[)(\d+)\]", r"\1"),  # w[3] is the name w3
+        # A spreadsheet's row of totals or means, under its data.
+        (r'(?im)\n"?(?:total|sum|mean|average)"?(?:[,;\t][-+.\de" ]*+){2,}+$', "\n"),
         (r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1"),
         (r"null\b|None\b|N/?A\b|n/a\b|#N/A|#[A-Z/0]{3,5}[!?]", "nan"),
     ]
@@ -33,9 +37,7 @@ _NUMBER_A_LINE = re.compile(r'^ *"?[-+]?\d+,\d+(?:[eE][-+]?\d+)?"? *$', re.MULTI
 
 
 def plain_notation(text: str, file: Path) -> str:
-    """The text with Unix line ends and with numbers as Python reads them."""
-    if "\0" in text:
-        raise InputError(f"{file}: is not text. Save it as text, CSV, JSON or .npy.")
+    """The text with Unix line ends, with numbers as Python reads them, and with no totals."""
     text = unicodedata.normalize("NFKC", text)
     for pattern, plain in _REWRITES:
         text = pattern.sub(plain, text)

@@ -20,6 +20,9 @@ class Role(IntEnum):
     CALLED_ERRORS = 4
 
 
+_NEITHER = Role.OTHER, ()
+
+
 class Part(NamedTuple):
     at: int
     """Which of the record's lists it is."""
@@ -47,8 +50,13 @@ class Pairing:
     """The order of errors that have no names of their own."""
 
     def pair(self, shape: Shape) -> Pairs:
-        """Vectors and errors alternate, singly or in batches, with either of them first."""
+        """Asides, such as the best so far, count only where the rest does not pair up."""
         parts = self._parts(shape)
+        pairs = self._pair([part for part in parts if not labels.names_aside(shape[part.at][0])])
+        return pairs if pairs.rows and not pairs.odd else self._pair(parts)
+
+    def _pair(self, parts: list[Part]) -> Pairs:
+        """Vectors and errors alternate, singly or in batches, with either of them first."""
         blocks = [list(block) for _, block in groupby(parts, lambda part: bool(part.errors))]
         if len(blocks) == 3 and blocks[0][0].errors:  # errors on both sides of their vectors
             blocks = [blocks[1], blocks[0] + blocks[2]]
@@ -104,27 +112,19 @@ class Pairing:
         named = labels.errors_named(label, self.names)
         as_vector, as_errors = length == self.genes, length == len(self.names)
         if labels.names_others(label) or not length:
-            return Role.OTHER, ()
+            return _NEITHER
         if as_vector and length > 1 and labels.names_vector(label):
             return Role.VECTOR, ()
         if named:
             return Role.CALLED_ERRORS, named if len(named) == length else named[-1:] * length
         if labels.names_result(label):
             is_errors = as_errors or not labels.names_score(label)
-            return (Role.CALLED_ERRORS, [None] * length) if is_errors else (Role.OTHER, ())
+            return (Role.CALLED_ERRORS, [None] * length) if is_errors else _NEITHER
         if length == 1 and label:
-            return (
-                (Role.OTHER, ())
-                if labels.names_bookkeeping(label)
-                else (Role.LOOSE_NUMBERS, [None])
-            )
+            return _NEITHER if labels.names_bookkeeping(label) else (Role.LOOSE_NUMBERS, [None])
         if as_vector:
             # A bare list as long as both could be either, and only its values can tell.
             return (Role.OTHER if as_errors and not label else Role.VECTOR), ()
         if as_errors:
             return Role.AS_LONG_AS_ERRORS, [None] * length
-        return (
-            (Role.OTHER, ())
-            if label or length > self.genes
-            else (Role.LOOSE_NUMBERS, [None] * length)
-        )
+        return _NEITHER if label or length > self.genes else (Role.LOOSE_NUMBERS, [None] * length)

@@ -28,8 +28,8 @@ _SEPARATORS = str.maketrans(",;|\"'", "     ")
 _TOKEN = re.compile(
     rf"""
     (?P<mark> [\[\]{{}})\n] | \( (?![^()\[\d\n]{{0,200}}\)) )
-    # Comments, times, and the numbers in titles such as `Generation 3`, are words.
-    | \#[^\n]* | \d\d?:\d\d:\d\d(?:[.,]\d+)?
+    # Comments, times, and the numbers in titles such as `Query #3` or `Generation 3`, are words.
+    | \#\d++(?=[: ][^\[\n]{{0,80}}\[) | \#[^\n]* | \d\d?:\d\d:\d\d(?:[.,]\d+)?
     | (?<=[^\W\d][ ]) \d++ (?![.eE]|[ \t,;|]*+[-+.\d])
     | (?P<numbers> {NUMBER} (?: [ \t,;|"']++ {NUMBER} )*+ )
     | [^\W\d]\w*+
@@ -75,7 +75,7 @@ class DataFile:
         self.file = file
         self._content = read_bytes(file)
         is_array = self._content.startswith(np.lib.format.MAGIC_PREFIX)
-        self.text = None if is_array else plain_notation(decode(self._content), file)
+        self.text = None if is_array else plain_notation(decode(self._content, file), file)
 
     def scan(self, take: Taker) -> Record:
         """Offer each record to `take`, and return the whole of what it left."""

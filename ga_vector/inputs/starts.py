@@ -16,7 +16,10 @@ from ga_vector.inputs.records import DataFile, Record, Shape
 # Elsewhere such text is passed over as words. Here that would lose a gene.
 _MISTYPED = re.compile(
     rf"""
-    \#[^\n]* | \d{{1,4}}[-./:]\d\d[-./:]\d\d[\w.:+]* | {NUMBER}
+    \#[^\n]* | \d{{1,4}}[-./:]\d\d[-./:]\d\d[\w.:+]*
+    | (?P<formula> (?<![\w.]) -?[\d.]++ (?: \]?[ ]?[*×^]++[ ]?-?\d | /\d++, | [ ]e-\d ) [\d*^-]*+ )
+    | ,[ ]* (?P<fraction> -?\d++/\d++ ) (?=\])
+    | {NUMBER}
     | (?P<number> (?<![\w.]) -?(?:\d*\.\d|\d+[eE]-|\.\.\.(?=[\s,]*[-\d])) [^\s,;\])]* )
     | [\[,] [ ]* (?P<sign> -[ ]+\d[\d.]* )
     | (?<=[\[,]) [ ]* (?P<word> [^\W\d]\w*+ ) (?=[ ]*\]|,[ ]*-?\d[^\[\n]{{0,999}}\])
@@ -88,13 +91,16 @@ def _vectors(shape: Shape) -> list[tuple[int, list[int]]]:
 
 def _singles(rest: Record, vector_lines: set[int]) -> list[tuple[int, str, float]]:
     """The line, label and value of each number that stands alone and may be a gene."""
-    return [
+    singles = [
         (line, label, numbers[0])
         for label, numbers, line in rest.lists()
         if len(numbers) == 1
         and line not in vector_lines
         and not (labels.names_result(label) or labels.names_bookkeeping(label))
     ]
+    lines, numbers = [line for line, _, _ in singles], [number for _, _, number in singles]
+    is_numbered = lines[::2] == lines[1::2] and counts_up(np.array(numbers[::2]))  # as in `3: 0.5`
+    return singles[1::2] if is_numbered else singles
 
 
 def _without_index(vectors: Floats, genes: int | None, file: Path) -> Floats:

@@ -14,6 +14,8 @@ MAX_BYTES = 50_000_000
 MAX_CITIES = 200_000
 # Up to here, sums of distances are exact in floating point.
 MAX_NUMBER = 1e12
+# Between cities that are typically closer than this, rounding would decide the tour.
+LEAST_SPACING = 5
 
 _KEYWORD = re.compile(r"([A-Za-z_]+)[\s:]*(.*)")
 _SEPARATORS = str.maketrans(",;", "  ")
@@ -52,7 +54,7 @@ def parse_instance(text: str, source: object, rules: Collection[str]) -> Instanc
     if rule != "EXPLICIT":
         ids, table = file.points("NODE_COORD_SECTION")
         spacing = np.ptp(table, axis=0).max() / math.sqrt(len(ids))
-        if spacing < 0.5 and rule != "GEO" and (table % 1).any():
+        if spacing < LEAST_SPACING and rule != "GEO" and (table % 1).any():
             raise file.mistake(
                 f"{rule} rounds distances to whole numbers, and these cities are too close "
                 "together for that. Multiply their coordinates by 1000 or more"
@@ -137,8 +139,7 @@ class _File:
         for number, line in lines.items():
             rows.append(self._row(number, line))
             if len(rows[-1]) != 3:
-                problem = f"has {len(rows[-1])} numbers. Write a city as in: 7 565.5 1275"
-                raise self.mistake(problem, number)
+                raise self.mistake("needs 3 numbers for a city, as in: 7 565.5 1275", number)
         if len(rows) != size:
             raise self.mistake(f"DIMENSION is {size}, but {section} has {len(rows)} cities")
         table = np.array(rows)

@@ -1,4 +1,3 @@
-import io
 import json
 from contextlib import suppress
 
@@ -11,6 +10,7 @@ from ga_vector.errors import InputError
 from ga_vector.inputs.starts import read_starts
 from ga_vector.inputs.tables import read_table
 from ga_vector.settings.vector import VectorSettings
+from tests.support.files import npy
 
 VECTORS = [[0.5, -1.5e-12, 2.25, 1.0], [4.5, 5.0, -6.0, 0.125], [0.25, 7.5, 3e-05, -1.0]]
 ERRORS = [[13510723304.19, 368.5], [20.25, 30.5], [45.5, 11.75]]
@@ -39,12 +39,6 @@ def log(row, title=""):
         row.format(v=v, g=",".join(map(str, v)), a=np.array(v), t=t, e=e, i=i, f=t + e) + "\n"
         for i, (v, (t, e)) in enumerate(ROWS)
     )
-
-
-def npy(array):
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -76,6 +70,21 @@ def npy(array):
         log('{{"v": {v}, "validation": {{"mse": {e}}}, "train": {{"mse": {t}}}}}'),
         log('{{"v": {v}, "fitness": [{t}, {e}], "range": [-10, 10]}}'),
         log("- vector: {v}\n  validation: {e}\n  train: {t}"),
+        log("\x1b[32mVector\x1b[0m: {v} \x1b[1;31mErrors\x1b[0m: [{t}, {e}]"),
+        log("Query #{i}: {v} [{t}, {e}]") + "#0.5,2,3,4 [1, 2]",
+        log("{v} VE: {e} TE: {t}"),
+        log("{v} v_err: {e} t_err: {t}"),
+        log("{v} errval={e} errtrain={t}"),
+        log("{v} error[0] = {t} error[1] = {e}"),
+        log('{{"v": {v}, "errors": [{t}, {e}], "train_weight": 0.7, "val_weight": 0.3}}'),
+        log('{{"v": {v}, "errors": [{t}, {e}], "total_error": {f}}}'),
+        log("After crossover: [1.5, 2, 3, 4]\nAfter mutation: {v}\nErrors: [{t}, {e}]"),
+        log("Vector: {v}\nTrain: {t}\nVal: {e}\nBest train: 1.5") + "Mean val: 2.5",
+        log("Best: {v} best errors: [{t}, {e}] rate=0.1 sigma=0.2"),
+        log("{v} : [{t}, {e}]", "POPULATION = 10\nMUTATION = 0.1\noverfit = [1.5, 2, 3, 4]\n"),
+        log("{g},{t},{e},1.5,2.5", "w0,w1,w2,w3,train,val,best_train,best_val\n"),
+        log("{g},{t},{e}") + "Total,,,,13510723369.94,410.75\n",
+        log("{i},{g},{t},{e}", "id,w0,w1,w2,w3,train,val\n") + "Mean,1.7,4.1,-1.2,0.04,4.5E9,136.9",
         log("{g},{t},{e}"),
         log("{t},{e},{g}"),
         log("{i},{g},{t},{e}"),

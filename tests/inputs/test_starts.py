@@ -11,6 +11,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from ga_vector.errors import InputError
 from ga_vector.inputs.files import MAX_BYTES
 from ga_vector.inputs.starts import read_starts
+from tests.support.files import npy
 
 ONE = [[0.0, -1.5e-12, 2.25]]
 TWO = [*ONE, [4.5, 5.0, -6.0]]
@@ -25,12 +26,6 @@ def read(tmp_path_factory):
         return read_starts(file, genes).vectors.tolist()
 
     return read
-
-
-def npy(array):
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -53,7 +48,6 @@ def npy(array):
         "['0.0', '-1.5e-12', '2.25']",
         "(0., -1.5e-12, 2.25)",
         "\ufeff[0.0, -1.5e-12, 2.25]",
-        "[0.0, -1.5e-12, 2.25]".encode("utf-16"),
         "départ\n[0.0, -1.5e-12, 2.25]".encode("latin-1"),
         "[np.float64(0.0), np.float64(-1.5e-12), np.float64(2.25)]",
         "overfit = np.array([0.0, -1.5e-12,\n   2.25], dtype=float32)",
@@ -63,6 +57,11 @@ def npy(array):
         "w0,w1,w2\n0,-1.5e-12,2.25",
         "w0 = 0\nw1 = -1.5e-12\nw2 = 2.25",
         "gene 0: 0\ngene 1: -1.5e-12\ngene 2: 2.25",
+        "0: 0\n1: -1.5e-12\n2: 2.25",
+        "w[0] = 0\nw[1] = -1.5e-12\nw[2] = 2.25",
+        "0\n-1.5e-12\n2.25\nTotal: 2.25",
+        "name,value\nmean,0\nsum,-1.5e-12\nstd,2.25",
+        "Rank #1 of generation 3/10: [0.0, -1.5e-12, 2.25]",
         "gene,value\n0,0\n1,-1.5e-12\n2,2.25",
         "name;weight\nbias;0\nage;-1,5e-12\nsize;2,25",
         ",0\n0,0.0\n1,-1.5e-12\n2,2.25",
@@ -119,7 +118,13 @@ def test_several_vectors(read, content):
         ("", "holds no vector"),
         ("w0,w1\n", "holds no vector"),
         ("[" * 1000, "too many brackets"),
-        (pickle.dumps(ONE), "is not text"),
+        (pickle.dumps(ONE), "is not UTF-8 text"),
+        ("[0.0, -1.5e-12, 2.25]".encode("utf-16"), "is not UTF-8 text"),
+        ("[0.5, -1.5*10**-12, 2]", r"line 1 has '-1.5\*10\*\*-12'"),
+        ("[0.5, 1.5 e-12, 2]", "line 1 has '1.5 e-12'"),
+        ("[0.0] * 11", "line 1 has"),
+        ("[1/2, 1.5, 2]", "line 1 has '1/2"),
+        ("[1.5, 2, 1/2]", "line 1 has '1/2'"),
         (npy(np.array([{}])), "is not a whole array"),
         (npy(np.array(TWO))[:-9], "is not a whole array"),
     ],
