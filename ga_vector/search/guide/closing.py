@@ -21,6 +21,7 @@ LITTER, CHILDREN = 200, 3
 LEAST_GENERATIONS, MOST_GENERATIONS = 3, 12
 # Descents that must end at the same cost, for it to count as the least.
 AGREEING = 3
+SAME_COST = 1e-6
 # New descents start this many scales from the best, in turn. Infinity is anywhere in the bounds.
 KICKS = (np.inf, 0.3, np.inf, 1.0)
 
@@ -57,7 +58,7 @@ def descents_agree(turn: Turn) -> bool:
     costs, notes = turn.archive.costs, turn.notes
     if notes.record >= 0:
         ended = costs[notes.first :].min(initial=np.inf)
-        tolerance = max(1e-9, 3 * notes.noise) * max(abs(ended), 1e-9 * notes.level)
+        tolerance = max(SAME_COST, 3 * notes.noise) * max(abs(ended), 1e-9 * notes.level)
         agrees = abs(ended - costs[notes.record]) <= tolerance < np.inf
         notes.agreeing = notes.agreeing + 1 if agrees else 0
     return turn.whole and notes.agreeing >= max(AGREEING, notes.descents - 1)

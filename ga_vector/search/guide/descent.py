@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from ga_vector.facts import Brood, Floats, Origin
 from ga_vector.search.archive import Archive
+from ga_vector.search.guide import bowl
 from ga_vector.search.guide.model import LEAST_STRETCH, Model
 from ga_vector.search.guide.notes import Notes, Shape
 from ga_vector.search.guide.posterior import Part
@@ -28,7 +29,11 @@ GENES_A_PROBE = 12
 STEP_ODDS = {Shape.EXACT: 1.0, Shape.BOWL: 2.0, Shape.IRREGULAR: 0.3}
 # The lengths that a probe may have, as shares of the next step's. Long probes teach curvature too,
 # but only where the errors keep their shape that far.
-PROBE_LENGTHS = {Shape.EXACT: (0.3, 1), Shape.BOWL: (1, 3), Shape.IRREGULAR: (0.003, 0.03, 0.3, 1)}
+PROBE_LENGTHS = {
+    Shape.EXACT: (0.03, 0.3, 1),
+    Shape.BOWL: (1, 3),
+    Shape.IRREGULAR: (0.003, 0.03, 0.3, 1),
+}
 NOISY_PROBE_LENGTHS = (3, 10, 30, 100)
 
 
@@ -150,8 +155,11 @@ class Descent:
 
     def _probes(self, rng: Generator, count: int) -> Floats:
         notes, sample = self._notes, self._sample
-        length = np.sqrt(max(2 * self.hope, sample.size if self._exact else 0))
-        shares = PROBE_LENGTHS[self._shape] + NOISY_PROBE_LENGTHS * (sample.noise > PRECISION)
+        length, shares = np.sqrt(2 * self.hope), PROBE_LENGTHS[self._shape]
+        if self._exact and len(notes.genes) <= bowl.MOST_GENES:
+            # With few genes the quadratic is soon complete, and long probes fix it best.
+            length, shares = max(length, np.sqrt(sample.size)), shares[1:]
+        shares += NOISY_PROBE_LENGTHS * (sample.noise > PRECISION)
         if notes.pause:
             shares = (1,)
         steps = self.doubt.candidates(rng, min(length, notes.radius) * np.array(shares), count)
@@ -160,7 +168,9 @@ class Descent:
 
     def _trusted(self, steps: Floats) -> Floats:
         """The steps, cut to the radius and to each gene's reach."""
-        strides = steps / reaches(self._notes, self._box, self._sample.centre)
+        strides = steps / (
+            self._notes.stride * reaches(self._notes, self._box, self._sample.centre)
+        )
         excess = np.maximum(
             self._lengths(steps) / self._notes.radius, np.linalg.norm(strides, axis=1)
         )

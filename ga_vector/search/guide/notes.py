@@ -72,6 +72,8 @@ class Notes:
     """The objective's weights when its survey began."""
     level: float = 0.0
     """The size of the cost at the origin, which is the model's unit; 0 until that is answered."""
+    surveyed: int = 0
+    """The number of the first evaluation after its survey."""
     faintest: float = 1.0
     """The least that any gene could change the cost, in levels, by its survey."""
 
@@ -87,6 +89,8 @@ class Notes:
     """The one that joined in this generation, if any."""
     radius: float = np.inf
     """How far the model is trusted, in the metric."""
+    stride: float = 1.0
+    """And how far in each gene, as a multiple of the gene's reach."""
     length: float = 0.0
     """How far the newest query went."""
     stepped: bool = False

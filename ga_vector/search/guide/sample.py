@@ -130,7 +130,9 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     ranked = archive.ranked(np.union1d(numbers, [notes.origin]))
     failed = numbers[np.isinf(archive.costs[numbers])]
     vectors, errors = archive.candidates[ranked], archive.errors[ranked]
-    grain = graininess(archive.costs[ranked]) / (np.abs(errors[0]).sum() or notes.level)
+    # A survey's probes tie by symmetry, and wherever a gene does nothing.
+    later = archive.costs[ranked[ranked >= notes.surveyed]]
+    grain = graininess(later) / (np.abs(errors[0]).sum() or notes.level)
     noise = float(max(notes.noise, rounding(errors[:8]), grain))
     noises = np.full(len(ranked), noise)
     if history:

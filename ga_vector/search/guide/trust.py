@@ -13,6 +13,8 @@ from ga_vector.search.guide.survey import Findings
 from ga_vector.spaces.vector.box import Box
 
 FIRST_RADIUS = 0.5
+# A step earns a longer stride if its gain is within this share of the prediction.
+ACCURATE = 0.25
 # Fits in a row that must contradict an exact quadratic before the guide gives it up.
 PATIENCE = 3
 # Where the errors are irregular, a gene is trusted over this share of its range, and at least
@@ -26,8 +28,9 @@ def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: i
     curvatures = np.maximum(findings.curvatures, reaches(notes, box, origin) ** -2)
     has_floor = bool((notes.weights * archive.errors[notes.origin] >= 0).all())
     metric = Metric.surveyed(findings.slopes, curvatures, has_floor)
-    notes.stage, notes.faintest = Stage.DESCENT, findings.faintest
+    notes.stage, notes.surveyed, notes.faintest = Stage.DESCENT, len(archive), findings.faintest
     notes.whitener, notes.sizes, notes.amplitudes = metric.whitener, metric.sizes, FIRST_AMPLITUDES
+    notes.stride = 1.0
     notes.radius = np.inf if notes.shape == Shape.EXACT else FIRST_RADIUS
     notes.length, notes.pause, notes.misfits, notes.bred = 0.0, 0, 0, 0
     # Each pair of genes in play takes one query, so the strong ones alone are soon solved exactly.
@@ -81,7 +84,8 @@ def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Mod
 
 def _review(archive: Archive, notes: Notes) -> None:
     """Trust the model farther after a good step, and less far after a bad or a failed one."""
-    if not notes.length or archive.newest is None:
+    brood = archive.newest
+    if not notes.length or brood is None or brood.predicted is None:
         return
     costs = archive.costs[archive.newest_numbers]
     notes.pause = max(0, notes.pause - 1)
@@ -93,8 +97,14 @@ def _review(archive: Archive, notes: Notes) -> None:
     elif notes.shape == Shape.EXACT:
         notes.radius *= 4
     elif notes.stepped:
-        improved = costs[0] < archive.costs[archive.newest.parents[0, 0]]
-        notes.radius = notes.length * (2.5 if improved else 0.7)
+        before = archive.costs[brood.parents[0, 0]]
+        gain = before - costs[0]
+        foreseen = before - archive.costs_of(brood.predicted, brood.candidates)[0]
+        notes.radius = notes.length * (2.5 if gain > 0 else 0.7)
+        as_foreseen = abs(gain - foreseen) < ACCURATE * foreseen
+        notes.stride = (
+            min(2 * notes.stride, 1 / RANGE_SHARE) if as_foreseen else max(1, notes.stride / 2)
+        )
     else:
         notes.radius *= 1.3
     notes.length = 0.0
