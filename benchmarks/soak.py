@@ -97,7 +97,7 @@ def soak(runs, config, seed, luck, most_kills):
             if trial.repeats() - repeats > workers:
                 broken.append("more was repeated than had been in flight")
         # A request lost in flight is charged, so a run that ends on its budget is owed those.
-        killed = trial.finish(BUDGET + trial.finish().standing.failed)
+        killed = trial.finish(BUDGET + trial.finish().standing.lost)
     promises = {
         "the same candidates": np.array_equal(killed.archive.candidates, whole.archive.candidates),
         "the same answers": np.array_equal(killed.errors, whole.errors, equal_nan=True),

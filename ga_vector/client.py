@@ -53,13 +53,13 @@ def submit(id: str, vector: ArrayLike) -> str:
     """Hand in a vector, and return the server's receipt. It costs a query."""
     with _record_of(id) as record:
         request = partial(record.server.submit, record.checked(vector))
-        return record.gate.errand(Purpose.SUBMIT, request)
+        return record.open_gate().errand(Purpose.SUBMIT, request)
 
 
 def get_overfit_vector(id: str) -> list[float]:
     """The server's start vector. Only a script's first call costs a query."""
     with _record_of(id) as record:
-        record.start = record.start or record.gate.errand(Purpose.START, record.server.start)
+        record.start = record.start or record.open_gate().errand(Purpose.START, record.server.start)
         return record.start.copy()
 
 
@@ -77,6 +77,19 @@ def _record_of(key: str) -> Iterator["_Record"]:
 def _close() -> None:
     for owner in [owner for owner in _records if owner[1] == os.getpid()]:
         _records.pop(owner).close()
+
+
+def _before_fork() -> None:
+    """A child that inherits an open ledger would take its parent's locks for its own."""
+    _turn.acquire()
+    for record in _records.values():
+        record.close_gate()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_turn.release, after_in_child=_turn.release
+    )
 
 
 def _project() -> Path:
@@ -101,27 +114,36 @@ class _Record(Watcher):
         self._refusal: Halt | None = None
         self._failure: Failure | None = None
         self._wait: Wait | None = None
+        self._gate: Gate | None = None
+        self._gate_stack = ExitStack()
         with loaded.blame(), ExitStack() as stack:
             self._space = space.loaded()
             self._settings = loaded.settings.model_copy(update={"space": self._space})
             self._objective = self._settings.objective.build(section.names)
-            self.server = stack.enter_context(section.open(key=key))
+            self.server = stack.enter_context(section.open(self._space, key))
             folder, stored = new_folder(project / "runs"), self._settings.model_dump(mode="json")
             journal = Journal.create(folder, stored, section.names, mock=section.is_mock)
             self._journal = stack.enter_context(journal)
             self._journal.standing.stop = Stop.SCRIPT
-            gate = Gate.open(
-                self._journal,
-                self.server,
-                ledger_path(folder, section.is_mock),
-                brake=self._brake,
-                watcher=self,
-                wait=os.environ.get(WAIT_VARIABLE) == "1",
-            )
-            self.gate = stack.enter_context(gate)
+            stack.callback(self.close_gate)
+            self.open_gate()
             self.close = stack.pop_all().close
         if section.is_mock:
             self.notice(f"These answers are the mock's. Name a real server in {project / PROBLEM}.")
+
+    def open_gate(self) -> Gate:
+        if self._gate is None:
+            ledger = ledger_path(self._journal.folder, self._settings.evaluator.is_mock)
+            wait = os.environ.get(WAIT_VARIABLE) == "1"
+            gate = Gate.open(
+                self._journal, self.server, ledger, brake=self._brake, watcher=self, wait=wait
+            )
+            self._gate = self._gate_stack.enter_context(gate)
+        return self._gate
+
+    def close_gate(self) -> None:
+        self._gate = None
+        self._gate_stack.close()
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -166,7 +188,7 @@ class _Record(Watcher):
             brood = Brood.of("a script's query", genes[None], Origin.SCRIPT)
             self._asked[genes.tobytes()] = self._journal.begin(brood)
         generation, self._failure = self._asked[genes.tobytes()], None
-        self.gate.evaluate(generation)
+        self.open_gate().evaluate(generation)
         if np.isnan(generation.errors).any():
             raise Rejected(f"This vector has no answer: {self._failure or 'it failed before'}")
         return list(generation.errors[0].tolist())

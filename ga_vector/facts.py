@@ -1,7 +1,7 @@
 """What the search, the gate and the store say to each other. A run is rebuilt from these alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -62,6 +62,16 @@ class Brood:
         """Candidates that were not bred: they have one origin and at most one parent."""
         parents = np.tile(np.array([parent, NO_PARENT], np.intp), (len(candidates), 1))
         return cls(activity, candidates, [origin] * len(candidates), parents)
+
+    def only(self, rows: Indices) -> "Brood":
+        return replace(
+            self,
+            candidates=self.candidates[rows],
+            origins=[self.origins[row] for row in rows],
+            parents=self.parents[rows],
+            crossed=None if self.crossed is None else self.crossed[rows],
+            predicted=None if self.predicted is None else self.predicted[rows],
+        )
 
     def __len__(self) -> int:
         return len(self.candidates)

@@ -2,6 +2,13 @@
 
     search.ask → journal → gate: ledger? budget? quota? → evaluator → journal → search.tell
 
+- The **search** proposes a brood of candidates, and learns from their errors. It does no I/O.
+- The **journal** records each brood before any of it is sent, and each answer before it is used.
+- The **gate** alone calls the evaluator. It reuses what the **ledger** says was paid for, counts
+  the rest against the budget and the quota, retries, and raises `Halt` when it cannot go on.
+- The **brake** stops the run on a signal or at its time limit.
+- The **board** keeps the best so far, and tells the observer.
+
 The search depends only on its seed and on what it is told, and the journal holds all that it
 was told. So a resume is no special case: a new run is the resume of an empty journal.
 """
@@ -9,10 +16,10 @@ was told. So a resume is no special case: a new run is the resume of an empty jo
 from pathlib import Path
 
 from ga_vector.evaluators.base import Evaluator
-from ga_vector.gate.brake import Halt, interruption
+from ga_vector.gate.brake import Brake, Halt, interruption
+from ga_vector.loop.parts import Parts, open_parts
+from ga_vector.loop.restore import restore
 from ga_vector.progress import Observer, Outcome
-from ga_vector.restore import restore
-from ga_vector.rig import Rig, open_rig
 from ga_vector.search.genetic import Search
 from ga_vector.settings.run import Settings
 from ga_vector.stop import Stop
@@ -33,40 +40,47 @@ def run(
     evaluator: Evaluator | None = None,
     observer: Observer | None = None,
     wait: bool = False,
+    began: float | None = None,
 ) -> Outcome:
-    """Search until something says stop. A ready `evaluator` stands in for that of the settings."""
-    observer = observer or Observer()
-    with open_rig(settings, folder, resume, history, evaluator, observer, wait) as rig:
+    """Search until something says stop.
+
+    A ready `evaluator` stands in for that of the settings. `wait` sits out a spent quota. The
+    time limit counts from `began`, on the monotonic clock; by default, from now.
+    """
+    observer, brake = observer or Observer(), Brake(settings.seconds, began)
+    with open_parts(settings, folder, resume, history, evaluator, observer, brake, wait) as parts:
         try:
-            search, unfinished = restore(rig)
+            search, unfinished = restore(parts)
             if unfinished:
-                _answer(rig, search, unfinished)
-            ending = _evolve(rig, search)
+                _answer(parts, search, unfinished)
+            if parts.journal.fact("rescored_after") == search.archive.generations:
+                search.regroup()
+            ending = _evolve(parts, search)
         except Halt as halt:
             ending = halt
         except KeyboardInterrupt:
             ending = interruption()
-        return rig.board.close(ending)
+        return parts.board.close(ending)
 
 
-def _evolve(rig: Rig, search: Search) -> Halt:
-    while not (halt := rig.brake.halt()):
-        with rig.brake.breakable():
+def _evolve(parts: Parts, search: Search) -> Halt:
+    while not (halt := parts.brake.halt(ahead=parts.brake.thinking_time)):
+        with parts.brake.thinking():
             brood = search.ask()
         if isinstance(brood, Stop):
             return Halt(brood, ENDINGS[brood])
         # Asked first, so that a search which converges on its last query says so.
-        if halt := rig.gate.halt():
+        if halt := parts.gate.halt():
             break
-        _answer(rig, search, rig.journal.begin(brood))
+        _answer(parts, search, parts.journal.begin(brood))
     return halt
 
 
-def _answer(rig: Rig, search: Search, generation: Generation) -> None:
-    rig.board.begin(generation)
+def _answer(parts: Parts, search: Search, generation: Generation) -> None:
+    parts.board.begin(generation)
     try:
-        rig.gate.evaluate(generation)
+        parts.gate.evaluate(generation)
     finally:
         # Even a brood that was cut short counts toward the best.
         search.tell(generation.brood, generation.errors)
-        rig.board.told()
+        parts.board.told()

@@ -12,6 +12,7 @@ from ga_vector.cli.init import init
 from ga_vector.evaluators.base import Rejected
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults
+from ga_vector.store.ledger import allowances
 
 KEY = "the-team-key"
 ZEROS = [0] * 11
@@ -61,6 +62,27 @@ def test_a_script_runs_unchanged_from_any_folder(mock, tmp_path):
     assert [request.path for request in mock.requests].count("/geterrors") == 5
     written = [path.read_bytes() for path in (tmp_path / "runs").rglob("*") if path.is_file()]
     assert KEY.encode() not in b"".join([*written, done.stderr])
+
+
+def test_a_forked_child_keeps_its_answers_though_its_parent_ends_first(mock, tmp_path):
+    (tmp_path / "ga.py").write_text(f"""
+import os, sys
+from client import get_errors
+get_errors("{KEY}", [0] * 11)
+(asked, say_asked), (ended, alive) = os.pipe(), os.pipe()
+if os.fork():
+    os.read(asked, 1)
+    sys.exit()
+os.close(alive)
+get_errors("{KEY}", [1] * 11)
+os.write(say_asked, b"!")
+os.read(ended, 1)
+get_errors("{KEY}", [2] * 11)
+os._exit(0)
+""")
+    subprocess.run([sys.executable, "ga.py"], capture_output=True, timeout=60, check=True)
+
+    assert [each.used for each in allowances(tmp_path / "runs" / "ledger.sqlite")] == [3]
 
 
 def test_equal_vectors_are_paid_once_and_recorded(mock, tmp_path):

@@ -3,10 +3,12 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, HttpUrl, ValidationError, field_validator
 
@@ -21,14 +23,23 @@ if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Transport
     from ga_vector.settings.space import SpaceSettings
 
+# The address is stored and shown, so its query may hold nothing that looks like a credential.
+SECRET_NAME = re.compile(r"(?i)key$|token|secret|passw|auth|credential|^(id|code|pass|pwd|sig.*)$")
+SECRET_VALUE = re.compile(r"[A-Za-z0-9]{16}|[0-9a-f-]{32}")
+# A shorter one could be in the address by chance.
+SHORTEST_SECRET = 8
+
 
 class Service(Evaluator):
     def __init__(self, settings: "HttpSettings", transport: "Transport", secret: str) -> None:
-        question = json.dumps([settings.method, settings.parameter, *settings.names])
-        self.tariff = replace(settings.tariff(settings.url, secret), question=question)
+        # A server has one quota, whichever of its pages is asked.
+        scheme, host, *page = urlsplit(settings.url)
+        question = json.dumps([settings.method, *page, settings.parameter, *settings.names])
+        self.tariff = replace(settings.tariff(f"{scheme}://{host}", secret), question=question)
         self._settings = settings
         self._transport = transport
-        self._headers = {settings.secret_header: secret} if secret else {}
+        self._headers = {settings.secret_header: secret} if settings.secret_header else {}
+        self._query = {settings.secret_parameter: secret} if settings.secret_parameter else {}
 
     def evaluate(self, candidate: Genes) -> list[float]:
         settings = self._settings
@@ -43,14 +54,14 @@ class Service(Evaluator):
     def _content(self, genes: list[float]) -> dict[str, Any]:
         name = self._settings.parameter
         if self._settings.method == "GET":
-            return {"params": {name: json.dumps(genes)}}
-        return {"json": {name: genes} if name else genes}
+            return {"params": {**self._query, name: json.dumps(genes)}}
+        return {"params": self._query, "json": {name: genes} if name else genes}
 
 
 class HttpSettings(NamedErrors, RemoteSection):
     """A service. Its answers are paid for, so the ledger keeps them for later runs."""
 
-    adjustable = RemoteSection.adjustable | {"secret_header", "secret_variable"}
+    adjustable = RemoteSection.adjustable | {"secret_header", "secret_parameter", "secret_variable"}
 
     kind: Literal["http"] = "http"
     url: str
@@ -61,8 +72,10 @@ class HttpSettings(NamedErrors, RemoteSection):
     """The list's name, in the query or the body. With `null`, the body is the list itself."""
     secret_header: Annotated[str, Field(pattern=r"^[\w-]+$")] | None = None
     """The header that carries a secret, such as `Authorization`."""
+    secret_parameter: Annotated[str, Field(min_length=1)] | None = None
+    """The query parameter that carries a secret, such as `api_key`."""
     secret_variable: str = KEY_VARIABLE
-    """The environment variable that holds that header's whole value."""
+    """The environment variable that holds the whole value of that header or parameter."""
 
     @field_validator("url")
     @classmethod
@@ -73,7 +86,12 @@ class HttpSettings(NamedErrors, RemoteSection):
             raise ValueError("should be an address like http://host:8080/fitness") from None
         if address.username or address.password:
             raise ValueError("should have no login. A secret goes in evaluator.secret_header")
-        return str(address)
+        if any(_looks_secret(name, value) for name, value in address.query_params()):
+            raise ValueError(
+                "seems to have a secret after the ?, which would be saved with the run. Name that "
+                f"parameter in evaluator.secret_parameter, and put its value in {KEY_VARIABLE}"
+            )
+        return str(address).partition("#")[0]
 
     @field_validator("method", mode="before")
     @classmethod
@@ -86,6 +104,12 @@ class HttpSettings(NamedErrors, RemoteSection):
 
         if self.method == "GET" and not self.parameter:
             raise InputError("evaluator.parameter: GET needs a name for the genes.")
+        key = os.environ.get(self.secret_variable, "").strip()
+        if len(key) >= SHORTEST_SECRET and key in unquote(self.url):
+            raise InputError(
+                f"evaluator.url: holds the value of {self.secret_variable}, and would be saved "
+                "with the run. Send it by evaluator.secret_header or evaluator.secret_parameter."
+            )
         secret = self._secret()
         # A service may quote the token without the "Bearer" before it.
         secrets = [secret, secret.rpartition(" ")[2]]
@@ -93,12 +117,18 @@ class HttpSettings(NamedErrors, RemoteSection):
             yield Service(self, transport, secret)
 
     def _secret(self) -> str:
-        if self.secret_header is None:
+        if not (carrier := self.secret_header or self.secret_parameter):
             return ""
         secret = os.environ.get(self.secret_variable, "").strip()
         if not (secret and secret.isascii() and secret.isprintable()):
             raise InputError(
-                f"evaluator.secret_header: {self.secret_header} needs one line of ASCII text in "
-                f"the environment. Set it: export {self.secret_variable}=YOUR_SECRET"
+                f"evaluator.secret_variable: {carrier} needs one line of ASCII text in the "
+                f"environment. Set it: export {self.secret_variable}=YOUR_SECRET"
             )
         return secret
+
+
+def _looks_secret(name: str, value: str) -> bool:
+    if value.isdigit() and len(value) < 4:
+        return False
+    return bool(SECRET_NAME.search(name) or SECRET_VALUE.search(value or name))

@@ -27,7 +27,7 @@ class RemoteSection(EvaluatorSection):
     timeout: Seconds = 60
     """Seconds to wait for a whole reply."""
     noise: NonNegative = Tariff.noise
-    """The relative change in an answer beyond which the server's data has changed."""
+    """The most that noise may change an answer, as a share. More means that the data changed."""
 
     def tariff(self, server: str, key: str) -> Tariff:
         quota = Quota(self.daily_quota, self.reset_hour)

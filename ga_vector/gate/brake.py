@@ -3,6 +3,7 @@
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from math import inf
@@ -21,21 +22,28 @@ class Halt(Exception):
 
 
 class Brake:
-    def __init__(self, seconds: float | None = None) -> None:
+    def __init__(self, seconds: float | None = None, began: float | None = None) -> None:
         self.interrupted_at = inf
         """On the monotonic clock."""
         self._seconds = seconds
-        self._began = time.monotonic()
+        self._began = time.monotonic() if began is None else began
+        self._thoughts = deque([0.0, 0.0], maxlen=2)
         self._breakable = False
 
     @property
     def interrupted(self) -> bool:
         return self.interrupted_at < inf
 
-    def halt(self) -> Halt | None:
+    @property
+    def thinking_time(self) -> float:
+        """Enough for one more brood. The shorter of the last two, as a first includes compiling."""
+        return 2 * min(self._thoughts)
+
+    def halt(self, ahead: float = 0) -> Halt | None:
+        """The reason to start nothing that takes `ahead` seconds."""
         if self.interrupted:
             return interruption()
-        if self._seconds is not None and time.monotonic() - self._began >= self._seconds:
+        if self._seconds is not None and time.monotonic() + ahead - self._began >= self._seconds:
             return Halt(Stop.TIME, f"The limit of {self._seconds:g} seconds is reached.")
         return None
 
@@ -58,6 +66,14 @@ class Brake:
             yield
         finally:
             self._breakable = False
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        """Around the choice of a brood, which is breakable and timed."""
+        began = time.monotonic()
+        with self.breakable():
+            yield
+        self._thoughts.append(time.monotonic() - began)
 
     def _interrupt(self, *signal_and_frame: object) -> None:
         self.interrupted_at = min(self.interrupted_at, time.monotonic())

@@ -1,6 +1,7 @@
 """Whether earlier runs' answers still hold: a server's data can change behind its address."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,12 +12,18 @@ from ga_vector.store.ledger import Answer, Ledger
 
 # Two answers this close differ only by the order of the server's arithmetic.
 EXACT = 1e-9
+# A change is noise if it is within so many times the scatter, of which one sample may be small.
+SCATTER_MARGIN = 5
 # So many of the oldest answers are looked through for one that can show a change.
 SHORTLIST = 20
 
 
 class Freshness:
-    """One query a run, and only if it is about to reuse an answer older than itself."""
+    """One check a run, and only if it is about to reuse an answer older than itself.
+
+    It takes one query. A small difference takes a second, unless the server is known to be that
+    noisy: only two fresh answers can tell noise from a slight change of data.
+    """
 
     def __init__(self, journal: Journal, ledger: Ledger, noise: float) -> None:
         self._ledger = ledger
@@ -24,36 +31,37 @@ class Freshness:
         self._run: str = journal.fact("id")
         self._began: float = journal.fact("began")
         with ledger.transaction():
-            self._checked = self._run in ledger.changes()
+            self._checked = ledger.has_checked(self._run)
 
     def doubts(self, answer: Answer) -> bool:
         return not self._checked and answer.run != self._run and answer.time < self._began
 
     def check(self, wanted: Answer, ask: Callable[[Genes], Floats]) -> str:
         """Ask an old question again, set the old answers aside if need be, and say what came."""
-        ledger = self._ledger
-        old = self._sample(wanted)
-        try:
-            errors = ask(old.candidate)
-        except Rejected:
-            errors = None
-        change = _change(old.errors, errors)
+        ledger, old = self._ledger, self._sample(wanted)
         with ledger.transaction():
-            # A server that has always repeated itself exactly has no noise to allow for.
-            agreed = [seen for seen in ledger.changes().values() if seen <= self._noise]
-            holds = change <= (EXACT if agreed and max(agreed) <= EXACT else self._noise)
-            ledger.record_check(self._run, change)
+            known = ledger.scatter()
+        errors = _answer(ask, old.candidate)
+        change, scatter = _change(old.errors, errors), None
+        if self._tolerance(known) < change <= self._noise:
+            scatter = _change(errors, _answer(ask, old.candidate))
+        holds = change <= self._tolerance(known if scatter is None else scatter)
+        with ledger.transaction():
+            ledger.record_check(self._run, change, scatter)
             if not holds:
                 ledger.set_aside(self._run, before=self._began)
                 ledger.keep(self._run, old.candidate, errors)
         self._checked = True
         if not holds:
             return (
-                f"The server's answers have changed (one by {change:.1%}), so those of earlier "
-                "runs are set aside."
+                f"The server's answers have changed (one by {100 * change:.3g}%), so those of "
+                "earlier runs are set aside."
             )
-        within = f" to within {change:.2%}, taken for noise" if change > EXACT else ""
-        return f"One query shows that earlier runs' answers still hold{within}. They are reused."
+        within = ", within the server's noise" * (change > EXACT)
+        return f"A check shows that earlier runs' answers still hold{within}. They are reused."
+
+    def _tolerance(self, scatter: float) -> float:
+        return max(EXACT, min(self._noise, SCATTER_MARGIN * scatter))
 
     def _sample(self, wanted: Answer) -> Answer:
         """If the oldest answer holds, the later ones do. Zeros would hide a change of features."""
@@ -61,6 +69,12 @@ class Freshness:
             oldest = self._ledger.oldest(self._run, SHORTLIST)
         alike = (old for old in oldest if old.candidate.shape == wanted.candidate.shape)
         return next((old for old in alike if self.doubts(old) and old.candidate.any()), wanted)
+
+
+def _answer(ask: Callable[[Genes], Floats], candidate: Genes) -> Floats | None:
+    with suppress(Rejected):
+        return ask(candidate)
+    return None
 
 
 def _change(old: Floats | None, new: Floats | None) -> float:

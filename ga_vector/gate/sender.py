@@ -92,5 +92,5 @@ class Sender:
         self.watcher.failed(failure)
 
     def _idle(self, wait: Wait | None) -> None:
-        self.journal.commit()
+        self.till.rest()
         self.watcher.idle(wait)

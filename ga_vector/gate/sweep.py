@@ -113,15 +113,16 @@ class Sweep:
         self._queue.extendleft(reversed(unreached))
         sender.job_size = max(2 * len(results), 0 if unreached else sender.job_size)
         answers, failures = {}, []
-        for row, result in zip(rows, results, strict=False):
-            if not isinstance(result, Failure):
-                answers[row] = result
-            elif self._requeue(ticket, row, result):
-                failures.append(result)
+        with sender.till.recording():
+            for row, result in zip(rows, results, strict=False):
+                if not isinstance(result, Failure):
+                    answers[row] = result
+                elif self._requeue(ticket, row, result):
+                    failures.append(result)
+            if answers:
+                self._keep(ticket, list(answers), np.array(list(answers.values())))
         if answers:
-            self._keep(ticket, list(answers), np.array(list(answers.values())))
-        # A paid answer is already safe in the ledger, and a cheap one is as cheap to get again.
-        sender.journal.commit_if_due()
+            sender.watcher.answered(self._generation, list(answers))
         return failures
 
     def _keep(self, ticket: Ticket, rows: list[int], errors: Floats) -> None:
@@ -130,7 +131,6 @@ class Sweep:
         sender.journal.settle(generation, rows, State.ANSWERED, errors)
         sender.triage.answered(generation.first + row for row in rows)
         sender.triage.witness = generation.brood.candidates[rows[-1]]
-        sender.watcher.answered(generation, rows)
 
     def _requeue(self, ticket: Ticket, row: int, failure: Failure) -> bool:
         """Record a failure, and say whether its row is to be tried again."""

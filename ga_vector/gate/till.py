@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
@@ -54,7 +56,13 @@ class Till:
     def halt(self) -> Halt | None:
         if self.room > 0:
             return None
-        return Halt(Stop.BUDGET, f"The budget of {self._standing.budget:,} is spent.")
+        reason = f"The budget of {self._standing.budget:,} is spent."
+        if lost := self._standing.lost:
+            reason += (
+                f" It includes {lost:,} lost in flight when the run was cut off: raise it by as "
+                "many to get as far as an unbroken run."
+            )
+        return Halt(Stop.BUDGET, reason)
 
     def recover(self, generation: Generation | None) -> None:
         """No unpaid request is recorded before its end."""
@@ -76,6 +84,16 @@ class Till:
         self._in_flight += ticket.count
         return ticket
 
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """Around the records of a reply. A cheap answer is as cheap to get again."""
+        yield
+        self.journal.commit_if_due()
+
+    def rest(self) -> None:
+        """Nothing is happening, so bring the files up to date."""
+        self.journal.commit()
+
     def close(self, ticket: Ticket) -> None:
         self._in_flight -= ticket.count
 
@@ -96,6 +114,7 @@ class Till:
             self._standing.queries -= 1
         else:
             self._standing.failed += 1
+            self._standing.lost += fate is Fate.LOST
 
 
 class PaidTill(Till):
@@ -150,6 +169,16 @@ class PaidTill(Till):
         journal_request = self.journal.open_request(purpose, evaluation)
         self.journal.commit()
         return Ticket(purpose, 1, candidate, journal_request, ledger_request)
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """The journal need not wait for the disk: after a power cut, `recover` asks the ledger."""
+        with self.journal.unsynced():
+            yield
+
+    def rest(self) -> None:
+        super().rest()
+        self._ledger.fold_if_due()
 
     def close(self, ticket: Ticket) -> None:
         """Nothing is held back for a paid request, which is counted when it is admitted."""

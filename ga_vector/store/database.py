@@ -1,15 +1,26 @@
-"""A versioned SQLite file whose commits survive a crash, and whose faults are clear errors."""
+"""A versioned SQLite file whose commits survive a crash, and whose faults are clear errors.
 
+At rest it is one plain file. While it is written on a local disk it has a write-ahead log, which
+makes a commit one disk sync instead of five.
+"""
+
+import shutil
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ga_vector.errors import InputError
+from ga_vector.store.disks import is_local
 
 BUSY_SECONDS = 120
+FOLD_SECONDS = 1.0
+SUFFIXES = "", "-journal", "-wal", "-shm"
+"""Of a database's own file, and of those that SQLite keeps beside it."""
 Row = tuple[Any, ...]
 
 
@@ -33,6 +44,8 @@ class Database:
         self.path = path
         self._form = form
         self._writing = writing
+        self._has_log = False
+        self._folded_at, self._folded_changes = time.monotonic(), 0
         with self._explained():
             # Even a reader asks to write, so that it can undo a killed writer's half commit.
             self._connection = sqlite3.connect(
@@ -47,6 +60,34 @@ class Database:
         except BaseException:
             self._connection.close()
             raise
+
+    @classmethod
+    @contextmanager
+    def write(cls, path: Path, form: Format, *, create: bool = False) -> Iterator["Database"]:
+        """For many commits."""
+        with closing(cls(path, form, writing=True, create=create)) as database:
+            database._choose_journal_mode()
+            yield database
+
+    @classmethod
+    @contextmanager
+    def read(cls, path: Path, form: Format) -> Iterator["Database"]:
+        """One consistent view. It can hold up a writer, so leave it promptly."""
+        with ExitStack() as stack:
+            try:
+                database = cls(path, form, writing=False)
+            except StoreError as error:
+                if _code(error.__cause__) not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+                    raise
+                # Its writer was killed, and SQLite can tidy up only in a writable copy.
+                copy = Path(stack.enter_context(TemporaryDirectory()), path.name)
+                for suffix in SUFFIXES:
+                    with suppress(OSError):
+                        shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+                if not copy.exists():
+                    raise
+                database = cls(copy, form, writing=False)
+            yield stack.enter_context(closing(database))
 
     def run(self, statement: str, *values: object) -> list[Row]:
         with self._explained():
@@ -69,17 +110,45 @@ class Database:
     def commit(self) -> None:
         with self._explained():
             self._connection.commit()
+        self.fold_if_due()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self._explained(), self._connection:
             yield
+        self.fold_if_due()
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """A commit that outlives its process at once, and a power cut after the next commit."""
+        self.commit()
+        if self._has_log:  # without one, skipping a sync could damage the file
+            self._pragma("synchronous = NORMAL")
+        try:
+            yield
+        except StoreError:
+            self._connection.rollback()
+            raise
+        finally:
+            self.commit()
+            self._pragma("synchronous = FULL")
+
+    def fold_if_due(self) -> None:
+        """Copy the log into the file, which then lags it only for a moment."""
+        changes, now = self._connection.total_changes, time.monotonic()
+        if changes != self._folded_changes and now - self._folded_at >= FOLD_SECONDS:
+            # Before SQLite 3.51.3, a checkpoint that races with another connection's commit can
+            # corrupt the file. Unlike the automatic kind, a FULL one holds the write lock.
+            busy, *_ = self._pragma("wal_checkpoint(FULL)")
+            self._folded_at = time.monotonic()
+            self._folded_changes = self._folded_changes if busy else changes
 
     def close(self) -> None:
         if self._writing:
             with suppress(sqlite3.Error):
                 self._connection.rollback()
-                self._connection.execute("PRAGMA journal_mode = DELETE")  # tidies its side file
+                # Folds the log and removes the side files, unless another process still uses them.
+                self._connection.execute("PRAGMA journal_mode = DELETE")
         self._connection.close()
 
     def _joined(self) -> sqlite3.Connection:
@@ -87,13 +156,19 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE" if self._writing else "BEGIN")
         return self._connection
 
+    def _pragma(self, setting: str) -> Row:
+        with self._explained():
+            return self._connection.execute(f"PRAGMA {setting}").fetchone() or ()
+
     def _prepare(self, create: bool) -> None:
         form, signature = self._form, int.from_bytes(self._form.signature)
         with self.transaction():
-            self._connection.execute("PRAGMA synchronous = FULL")
-            self._connection.execute("PRAGMA cache_spill = OFF")  # which would lock readers out
+            self._pragma("synchronous = FULL")
+            self._pragma("wal_autocheckpoint = 0")
+            self._pragma("cache_spill = OFF")  # which would lock readers out
             promised = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
-            size = self.path.stat().st_size
+            files = self.path, Path(f"{self.path.resolve()}-wal")
+            size = sum(file.stat().st_size for file in files if file.exists())
             if create and not size:
                 for statement in form.schema:
                     self.run(statement)
@@ -108,9 +183,17 @@ class Database:
                 )
             elif size < promised:
                 raise StoreError(f"{self.path} is cut short. Restore it from a whole copy.")
-        # Not WAL, which fails on network drives and loses answers when the file is copied.
-        with self._explained():
-            self._connection.execute("PRAGMA journal_mode = PERSIST")
+
+    def _choose_journal_mode(self) -> None:
+        if not is_local(self.path):  # a log needs memory that all its users share
+            self._pragma("journal_mode = PERSIST")
+            return
+        try:
+            self._has_log = self._pragma("journal_mode = WAL") == ("wal",)
+        except StoreError as error:
+            # Another process is opening the file too. When it starts the log, SQLite follows.
+            if _code(error.__cause__) != sqlite3.SQLITE_BUSY:
+                raise
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -126,3 +209,8 @@ class Database:
             raise StoreError(
                 f"Cannot use the {self._form.name} {self.path}: {error}. {advice}"
             ) from error
+
+
+def _code(error: BaseException | None) -> int:
+    """SQLite's primary result code."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

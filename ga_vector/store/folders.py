@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ga_vector.errors import InputError
+from ga_vector.store.database import SUFFIXES
 
 JOURNAL = "journal.sqlite"
 LEDGER = "ledger.sqlite"
@@ -70,8 +71,8 @@ def remove_if_empty(folder: Path) -> None:
 def discard(folder: Path) -> None:
     """Remove the journal of a run that never began."""
     for name in DRAFT, JOURNAL, MOCK_LEDGER:
-        for file in folder / name, folder / f"{name}-journal":
-            file.unlink(missing_ok=True)
+        for suffix in SUFFIXES:
+            (folder / f"{name}{suffix}").unlink(missing_ok=True)
 
 
 def is_held(lock: Path) -> bool:

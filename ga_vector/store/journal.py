@@ -1,15 +1,12 @@
 """One run's facts: its settings, its broods, their answers, and the requests that got them."""
 
 import json
-import shutil
-import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
@@ -19,7 +16,7 @@ from ga_vector.errors import InputError
 from ga_vector.facts import Brood, Floats, Hints, Memory
 from ga_vector.stop import Stop
 from ga_vector.store.arrays import FLOAT, brood_from_row, brood_to_row, from_npy, raw, to_npy
-from ga_vector.store.database import Database, Format, StoreError
+from ga_vector.store.database import Database, Format
 from ga_vector.store.folders import DRAFT, JOURNAL, discard, hold
 from ga_vector.store.records import Fate, Generation, Past, Purpose, Standing, State
 
@@ -48,8 +45,8 @@ FORMAT = Format(
 class Journal:
     """Nothing is on disk until `commit`, which saves `standing` along with what it counts."""
 
-    def __init__(self, database: Database) -> None:
-        self.folder = database.path.parent
+    def __init__(self, database: Database, folder: Path) -> None:
+        self.folder = folder
         self._database = database
         self._memory: Memory | None = None
         self._committed = time.monotonic()
@@ -73,11 +70,11 @@ class Journal:
             try:
                 with closing(Database(folder / DRAFT, FORMAT, writing=True, create=True)) as draft:
                     for name, value in facts.items():
-                        cls(draft).note(name, value)
+                        cls(draft, folder).note(name, value)
                     draft.commit()
                 (folder / DRAFT).rename(folder / JOURNAL)
-                with closing(Database(folder / JOURNAL, FORMAT, writing=True)) as database:
-                    yield (journal := cls(database))
+                with Database.write(folder / JOURNAL, FORMAT) as database:
+                    yield (journal := cls(database, folder))
             except InputError:
                 if not (journal and journal.standing.queries):
                     discard(folder)
@@ -88,26 +85,15 @@ class Journal:
     def resume(cls, folder: Path) -> Iterator["Journal"]:
         """Hold an existing run."""
         path = _existing(folder)
-        with hold(folder), closing(Database(path, FORMAT, writing=True)) as database:
-            yield cls(database)
+        with hold(folder), Database.write(path, FORMAT) as database:
+            yield cls(database, folder)
 
     @classmethod
     @contextmanager
     def read(cls, folder: Path) -> Iterator["Journal"]:
-        """One consistent view. A live run cannot commit meanwhile, so leave it promptly."""
-        with ExitStack() as stack:
-            try:
-                database = Database(_existing(folder), FORMAT, writing=False)
-            except StoreError as error:
-                code = getattr(error.__cause__, "sqlite_errorcode", None)
-                if code != sqlite3.SQLITE_READONLY_ROLLBACK:
-                    raise
-                # The run was killed in mid-commit, which can be undone only in a writable copy.
-                copy = Path(stack.enter_context(TemporaryDirectory()))
-                for file in folder.glob(f"{JOURNAL}*"):
-                    shutil.copyfile(file, copy / file.name)
-                database = Database(copy / JOURNAL, FORMAT, writing=False)
-            yield cls(stack.enter_context(closing(database)))
+        """One consistent view. It can hold up a live run, so leave it promptly."""
+        with Database.read(_existing(folder), FORMAT) as database:
+            yield cls(database, folder)
 
     def fact(self, name: str) -> Any:
         text = self._database.value("SELECT json FROM facts WHERE name = ?", name)
@@ -174,6 +160,20 @@ class Journal:
             ],
         )
 
+    def withdraw_pending(self, newest: Generation) -> None:
+        """Remove the newest brood's pending rows, as if they had never been proposed."""
+        run, first = self._database.run, newest.first
+        for row in newest.pending:
+            run("UPDATE requests SET evaluation = NULL WHERE evaluation = ?", first + row)
+        kept = np.flatnonzero(newest.states != State.PENDING)
+        for new, old in enumerate((first + kept).tolist(), first):
+            run("UPDATE evaluations SET number = ? WHERE number = ?", new, old)
+            run("UPDATE requests SET evaluation = ? WHERE evaluation = ?", new, old)
+        run("DELETE FROM broods WHERE generation = (SELECT max(generation) FROM broods)")
+        self.note("evaluations", first)
+        if len(kept):
+            self.begin(newest.brood.only(kept))
+
     def open_request(self, purpose: Purpose, evaluation: int | None) -> int:
         insert = "INSERT INTO requests (time, purpose, evaluation) VALUES (?, ?, ?)"
         return self._database.insert(insert, time.time(), purpose.value, evaluation)
@@ -193,11 +193,24 @@ class Journal:
             self.commit()
 
     def commit(self) -> None:
+        self._note_standing()
+        self._database.commit()
+        self._committed = time.monotonic()
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """Commit what is recorded within, but leave the wait for the disk to the next `commit`."""
+        self.commit()
+        with self._database.unsynced():
+            try:
+                yield
+            finally:
+                self._note_standing()
+
+    def _note_standing(self) -> None:
         if self.standing != self._saved:
             self.note("standing", vars(self.standing))
             self._saved = replace(self.standing)
-        self._database.commit()
-        self._committed = time.monotonic()
 
     def _arrays(self, owner: str) -> dict[str, Floats]:
         rows = self._database.run("SELECT name, npy FROM arrays WHERE owner = ?", owner)

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import blake2b, scrypt
 from pathlib import Path
@@ -40,10 +40,11 @@ FORMAT = Format(
             WHERE set_aside IS NULL""",
         """CREATE TABLE checks (
             account INTEGER NOT NULL, question TEXT NOT NULL, run TEXT NOT NULL,
-            change REAL NOT NULL)""",
+            change REAL NOT NULL, scatter REAL)""",
     ),
 )
 CURRENT = "answers WHERE account = ? AND question = ? AND set_aside IS NULL"
+CHECKS = "checks WHERE account = ? AND question = ?"
 # A process that is alive but suspended keeps its claim to a candidate for this long.
 CLAIM_SECONDS = 600
 
@@ -77,6 +78,7 @@ class Ledger:
 
     def __init__(self, database: Database, tariff: Tariff, holder: Path) -> None:
         self.transaction = database.transaction
+        self.fold_if_due = database.fold_if_due
         self._database = database
         self._holder = holder
         with self.transaction():
@@ -103,7 +105,7 @@ class Ledger:
         """While it is open, a lock file tells other processes that its claims are alive."""
         holder = path.with_name(f".{path.name}-{uuid4().hex}")
         lock = FileLock(holder, thread_local=False)
-        with closing(Database(path, FORMAT, writing=True, create=True)) as database:
+        with Database.write(path, FORMAT, create=True) as database:
             with database.transaction(), writing_in(path.parent):
                 database.run("SELECT 1")  # so that no one sweeps the file away before it is held
                 lock.acquire()
@@ -160,13 +162,16 @@ class Ledger:
         condition = "run != ? AND errors IS NOT NULL ORDER BY id LIMIT ?"
         return list(self._answers(condition, run, count))
 
-    def changes(self) -> dict[str, float]:
-        """For each run that checked an old answer, the relative change it saw."""
-        select = "SELECT run, change FROM checks WHERE account = ? AND question = ?"
-        return dict(self._database.run(select, *self._scope))
+    def has_checked(self, run: str) -> bool:
+        return bool(self._database.value(f"SELECT 1 FROM {CHECKS} AND run = ?", *self._scope, run))
 
-    def record_check(self, run: str, change: float) -> None:
-        self._database.run("INSERT INTO checks VALUES (?, ?, ?, ?)", *self._scope, run, change)
+    def scatter(self) -> float:
+        """The most that two answers in a row for one candidate have been seen to differ."""
+        return self._database.value(f"SELECT max(scatter) FROM {CHECKS}", *self._scope) or 0.0
+
+    def record_check(self, run: str, change: float, scatter: float | None) -> None:
+        insert = "INSERT INTO checks VALUES (?, ?, ?, ?, ?)"
+        self._database.run(insert, *self._scope, run, change, scatter)
 
     def set_aside(self, run: str, before: float) -> None:
         """Never reuse what other runs were told before this time. It stays in the file."""
@@ -187,7 +192,7 @@ def allowances(path: Path) -> list[Allowance]:
     """Every account in a ledger, under the quota that it was last used with."""
     if not path.is_file() or not path.stat().st_size:
         return []
-    with closing(Database(path, FORMAT, writing=False)) as database:
+    with Database.read(path, FORMAT) as database:
         rows = database.run("SELECT id, server, daily_quota, reset_hour FROM accounts")
         return [_allowance(database, id_, server, Quota(*quota)) for id_, server, *quota in rows]
 

@@ -20,8 +20,6 @@ class State(IntEnum):
     """Answered free, from the ledger."""
     FAILED = 3
     """Rejected, or given up after failing alone. It is not sent again."""
-    DROPPED = 4
-    """Still unanswered when a resume changed the search, and so never paid for."""
 
 
 class Purpose(StrEnum):
@@ -54,6 +52,8 @@ class Standing:
     """Charged against the budget."""
     failed: int = 0
     """Those of `queries` that brought no answer."""
+    lost: int = 0
+    """Those of `failed` that were in flight when their process ended."""
     reused: int = 0
     """Answers that came free from the ledger."""
     budget: int | None = None

@@ -50,6 +50,42 @@ def test_the_secret_goes_in_its_header_and_into_no_message(monkeypatch):
     assert "*** has expired" in str(refusal.value)
 
 
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_secret_can_go_in_the_query_and_into_no_message(monkeypatch, method):
+    monkeypatch.setenv("GA_VECTOR_KEY", "hush/hush")
+    secret = {"secret_parameter": "api_key", "method": method}
+    assert "?fold=2&api_key=hush%2Fhush" in exchange("1", "?fold=2", **secret)[1].path
+    with pytest.raises(Unusable) as failure:
+        exchange((404, "no page /fitness?api_key=hush%2Fhush"), **secret)
+    assert "hush" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "me:hush@127.0.0.1:1/",
+        "hush@127.0.0.1:1/",
+        "127.0.0.1:1/?fold=2&apiKey=hush",
+        "127.0.0.1:1/?access_token=hush",
+        "127.0.0.1:1/?id=hush",
+        "127.0.0.1:1/teams/hush%20hush/fitness",
+        "127.0.0.1:1/?t=hush4Fq8zzR1mW0pLx7",
+    ],
+)
+def test_a_secret_in_the_address_is_refused_and_not_shown(tmp_path, monkeypatch, address):
+    monkeypatch.setenv("GA_VECTOR_KEY", "hush hush")
+    settings = {"evaluator": {"kind": "http", "url": f"http://{address}"}}
+    with pytest.raises(InputError, match=r"evaluator\.secret_") as mistake:
+        optimise(None, (0, 9), [1, 2], runs=tmp_path, settings=settings)
+    assert "hush" not in str(mistake.value)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_ordinary_query_is_no_secret():
+    url = "http://127.0.0.1:1/f?id=3&keyword=size&data=california_housing_1990"
+    assert HttpSettings(url=f"{url}#top").url == url
+
+
 def test_no_secret_is_sent_unasked(monkeypatch):
     monkeypatch.setenv("GA_VECTOR_KEY", "hush-hush")
     assert "hush" not in str(exchange("1")[1].headers)
@@ -63,14 +99,16 @@ def test_a_missing_or_broken_secret_is_named_and_not_shown(monkeypatch, value):
     assert "hush" not in str(mistake.value)
 
 
-def test_another_question_shares_the_quota_and_not_the_answers(tmp_path):
+@pytest.mark.parametrize("other", [("b", ""), ("a", "?fold=2"), ("a", "/other")])
+def test_another_question_shares_the_quota_and_not_the_answers(tmp_path, other):
     with service(lambda request: '{"a": 1, "b": 2}') as server:
 
-        def ask(name, budget):
-            evaluator = {"kind": "http", "url": server.url, "errors": [name], "daily_quota": 5}
+        def ask(name, page, budget):
+            url = server.url + page
+            evaluator = {"kind": "http", "url": url, "errors": [name], "daily_quota": 5}
             settings = {"evaluator": evaluator, "search.guide": "none"}
             return optimise(None, (0, 9), [1, 2], budget=budget, runs=tmp_path, settings=settings)
 
-        ask("a", 3)
-        second = ask("b", 9)
-    assert (second.fitness.tolist(), second.stop, len(server.requests)) == ([2, 2], Stop.QUOTA, 5)
+        ask("a", "", 3)
+        second = ask(*other, 9)
+    assert (len(second.fitness), second.stop, len(server.requests)) == (2, Stop.QUOTA, 5)

@@ -75,7 +75,7 @@ def test_a_new_objective_rescores_old_answers_for_free(tmp_path, server):
 
     resume(tmp_path / "a", budget=23)
     saved = SavedRun.open(tmp_path / "a")
-    assert saved.states[22:26].tolist() == [State.DROPPED] * 3 + [State.ANSWERED]
+    assert saved.states[:23].tolist() == [State.ANSWERED] * 23
     population = saved.archive.candidates[saved.broods[-1].population]
     assert list(map(tuple, population)) == ranked[:5]
 
@@ -88,6 +88,29 @@ def test_new_operators_do_not_pay_for_the_old_ones_candidates(tmp_path, server):
     assert len(stale) == 3
     assert len(server.vectors) == 15
     assert not set(map(tuple, stale)) & set(server.vectors)
+
+
+def test_a_changed_search_withdraws_only_what_was_not_answered(tmp_path, server):
+    server.script = lambda number, vector: (500, "oops") if 7 <= number <= 9 else None
+    begin(tmp_path / "a", server.url, budget=11)
+    assert SavedRun.open(tmp_path / "a").states[5:].tolist() == [1, 0, 1, 1, 0]
+    resume(tmp_path / "a", budget=16, seed=2)
+
+    saved = SavedRun.open(tmp_path / "a")
+    assert list(map(len, saved.broods)) == [5, 3, 5]
+    assert saved.errors.tolist() == list(map(truth, saved.archive.candidates))
+
+
+@pytest.mark.parametrize("guide", ["none", "auto"])
+@pytest.mark.parametrize("quota", [1, 2, 5, 12])
+def test_no_unsent_candidate_is_ever_told_as_a_failure(tmp_path, server, guide, quota):
+    begin(tmp_path / "a", server.url, search__guide=guide, evaluator__daily_quota=quota)
+    changes = {"objective__train": 3, "search__guide": "auto", "evaluator__daily_quota": None}
+    resume(tmp_path / "a", budget=quota + 6, **changes)
+
+    saved = SavedRun.open(tmp_path / "a")
+    assert len(set(server.vectors)) == len(server.vectors) > quota
+    assert all(np.isfinite(errors).all() for _, errors in list(saved.generations())[:-1])
 
 
 def test_a_space_smaller_than_the_budget_is_used_up(tmp_path, server):

@@ -3,8 +3,11 @@
 import json
 import os
 import pty
+import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 from contextlib import closing, suppress
 
@@ -15,8 +18,9 @@ from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
 from ga_vector.saved import SavedRun
 from ga_vector.stop import Stop
+from ga_vector.store.folders import JOURNAL, LEDGER
 from ga_vector.store.records import State
-from tests.support.runs import begin, config_file, finish, resume, same_best, spawn, until
+from tests.support.runs import ROOT, begin, config_file, finish, resume, same_best, spawn, until
 
 
 def launch(runs, name, config, *arguments, **options):
@@ -53,7 +57,27 @@ def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
     assert outcome.quota_left == 200 - len(server.vectors)
     assert set(server.vectors) == unbroken
     assert same_best(outcome, whole)
+    assert f"includes {workers} lost in flight" in outcome.reason
     assert not list(tmp_path.glob(".ledger*"))
+
+
+def test_a_run_killed_just_after_an_answer_goes_on_elsewhere_without_its_ledger(tmp_path, server):
+    dies_on_seeing_it = f"""
+import os, pathlib
+from tests.support.runs import Observer, begin
+class Fatal(Observer):
+    def update(self, progress):
+        if len(progress.trend) == 7:
+            os.kill(os.getpid(), 9)
+begin(pathlib.Path({str(tmp_path / "here" / "a")!r}), {server.url!r}, Fatal())
+"""
+    subprocess.run([sys.executable, "-c", dies_on_seeing_it], cwd=ROOT, check=False)
+    assert len(server.vectors) == 7
+    shutil.copytree(tmp_path / "here" / "a", tmp_path / "there" / "a")
+    outcome = resume(tmp_path / "there" / "a")
+
+    assert (outcome.queries, outcome.failed, len(set(server.vectors))) == (20, 0, 20)
+    assert {path.name for path in (tmp_path / "there").rglob("*.sqlite*")} == {JOURNAL, LEDGER}
 
 
 def test_an_answer_that_reached_only_the_ledger_is_not_paid_for_again(tmp_path, server):

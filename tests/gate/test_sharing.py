@@ -46,27 +46,33 @@ def test_the_check_is_not_repeated_on_resume_nor_made_without_need(tmp_path, ser
     assert len(server.vectors) - len(set(server.vectors)) == 1
 
 
-@pytest.mark.parametrize(("factor", "reused"), [(1.02, 10), (1.2, 1)])
-def test_answers_are_set_aside_if_they_changed_by_more_than_noise(tmp_path, server, factor, reused):
+def noisy(factor):
+    return lambda number, vector: scaled(factor * (1 + 0.002 * (-1) ** number))(number, vector)
+
+
+@pytest.mark.parametrize(("factor", "checks"), [(1.000001, 2), (1.02, 2), (1.2, 1)])
+def test_any_change_of_an_exact_server_sets_its_answers_aside(tmp_path, server, factor, checks):
     begin(tmp_path / "a", server.url, budget=10)
     server.script = scaled(factor)
     diary = Diary()
-    second = begin(tmp_path / "b", server.url, diary, budget=10)
+    begin(tmp_path / "b", server.url, diary, budget=9 + checks)
 
-    assert second.reused == reused
-    assert ("set aside" in diary.notices[0]) == (factor == 1.2)
-    if factor == 1.2:
-        saved = SavedRun.open(tmp_path / "b")
-        assert np.allclose(saved.errors, 1.2 * np.array(list(map(truth, saved.archive.candidates))))
-        assert begin(tmp_path / "c", server.url, budget=2).reused == 10
+    assert "set aside" in diary.notices[0]
+    assert server.vectors[10:].count(tuple(START)) == checks
+    saved = SavedRun.open(tmp_path / "b")
+    assert (saved.errors == factor * np.array(list(map(truth, saved.archive.candidates)))).all()
+    assert begin(tmp_path / "c", server.url, budget=2).reused == 10
 
 
-def test_a_server_known_to_be_exact_gets_no_allowance_for_noise(tmp_path, server):
-    begin(tmp_path / "a", server.url, budget=10)
-    begin(tmp_path / "b", server.url, budget=1)
-    server.script = scaled(1.001)
+def test_noise_is_measured_once_and_hides_no_larger_change(tmp_path, server):
+    server.script = noisy(1)
+    begin(tmp_path / "a", server.url, budget=5)
+    first = begin(tmp_path / "b", server.url, budget=2)
+    second = begin(tmp_path / "c", server.url, budget=1)
+    server.script = noisy(1.04)
+    third = begin(tmp_path / "d", server.url, budget=2)
 
-    assert begin(tmp_path / "c", server.url, budget=5).reused == 1
+    assert [each.reused for each in (first, second, third)] == [5, 5, 1]
 
 
 def test_fresh_answers_do_not_vouch_for_older_ones(tmp_path, server):

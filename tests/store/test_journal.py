@@ -1,4 +1,3 @@
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -116,6 +115,7 @@ def test_a_full_disk_is_a_clear_error_that_keeps_the_last_commit(folder, monkeyp
     def cramped(database, create):
         prepare(database, create)
         database.run("PRAGMA max_page_count = 1")
+        database.commit()
 
     monkeypatch.setattr(Database, "_prepare", cramped)
     with pytest.raises(InputError, match="disk is full"), Journal.resume(folder) as journal:
@@ -123,17 +123,6 @@ def test_a_full_disk_is_a_clear_error_that_keeps_the_last_commit(folder, monkeyp
 
     with Journal.read(folder) as journal:
         assert len(journal.past().broods) == 1
-
-
-def test_the_journal_alone_is_a_whole_copy(folder, tmp_path):
-    with Journal.resume(folder) as journal:
-        journal.note("later", True)
-        journal.commit()
-        (copy := tmp_path / "a copy?#%").mkdir()
-        shutil.copy(folder / "journal.sqlite", copy)
-
-    with Journal.resume(copy) as journal:
-        assert journal.fact("later")
 
 
 def test_an_existing_run_is_never_replaced(folder):

@@ -53,7 +53,8 @@ class Scoreboard(Watcher):
             self.answered(unfinished, np.flatnonzero(np.isfinite(unfinished.errors[:, 0])).tolist())
         if hints is not None:
             self._history_rows = len(hints.candidates)
-            self.notice(f"The history gives {self._history_rows:,} rows, as hints and not answers.")
+            rows = f"{self._history_rows:,} row{'s' * (self._history_rows != 1)}"
+            self.notice(f"The history gives {rows}, as hints and not answers.")
 
     def begin(self, generation: Generation) -> None:
         self._activity = generation.brood.activity

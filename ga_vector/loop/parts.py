@@ -10,17 +10,17 @@ from ga_vector.errors import InputError
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.brake import Brake
 from ga_vector.gate.gate import Gate
+from ga_vector.loop.scoreboard import Scoreboard
 from ga_vector.progress import Observer
-from ga_vector.scoreboard import Scoreboard
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import ledger_path, remove_if_empty
-from ga_vector.store.journal import Journal
+from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.workers import open_pool
 
 
 @dataclass(frozen=True)
-class Rig:
+class Parts:
     settings: Settings
     earlier: Settings
     """The settings that the run had until now."""
@@ -32,22 +32,23 @@ class Rig:
 
 
 @contextmanager
-def open_rig(
+def open_parts(
     settings: Settings,
     folder: Path,
     resume: bool,
     history: Path | None,
     evaluator: Evaluator | None,
     observer: Observer,
+    brake: Brake,
     wait: bool,
-) -> Iterator[Rig]:
-    brake = Brake(settings.seconds)
+) -> Iterator[Parts]:
     with ExitStack() as stack:
         enter, is_mock = stack.enter_context, settings.evaluator.is_mock
         if resume:
-            settings, journal = settings.loaded(), enter(Journal.resume(folder))
-            earlier = load(Settings, stored=journal.fact("settings")).settings
+            settings = settings.loaded()
+            earlier = load(Settings, stored=stored_settings(folder)).settings
             _check_changes(earlier, settings)
+            journal = enter(Journal.resume(folder))
         else:
             stack.callback(remove_if_empty, folder)
             settings = earlier = settings.loaded()
@@ -65,9 +66,9 @@ def open_rig(
         gate = Gate.open(
             journal, evaluator, ledger, pool=pool, brake=brake, watcher=board, wait=wait
         )
-        rig = Rig(settings, earlier, journal, evaluator, enter(gate), brake, board)
+        parts = Parts(settings, earlier, journal, evaluator, enter(gate), brake, board)
         with brake.catching_signals():
-            yield rig
+            yield parts
 
 
 def _check_changes(earlier: Settings, settings: Settings) -> None:

@@ -1,0 +1,49 @@
+"""Files of every released format, rebuilt from frozen dumps, still open and go on."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ga_vector.saved import SavedRun
+from ga_vector.stop import Stop
+from tests.support.runs import KEY, START, begin, error_server, resume, truth
+
+DUMPED_URL = "http://127.0.0.1:1"
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """The dumped run, in `tmp_path / "run"`, had one reply of 503 and one of 422."""
+    monkeypatch.setenv("GA_VECTOR_KEY", KEY)
+    (tmp_path / "run").mkdir()
+    with error_server() as server:
+        for path in tmp_path / "run" / "journal.sqlite", tmp_path / "ledger.sqlite":
+            dump = (Path(__file__).parent / "version-1" / f"{path.stem}.sql").read_text()
+            with closing(sqlite3.connect(path)) as database:
+                database.executescript(dump.replace(DUMPED_URL, server.url))
+        yield server
+
+
+def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
+    saved = SavedRun.open(tmp_path / "run")
+    answered = np.isfinite(saved.errors[:, 0])
+    candidates = saved.archive.candidates[answered]
+    assert (saved.stop, saved.standing.queries, saved.standing.failed) == (Stop.BUDGET, 7, 2)
+    assert (saved.standing.reused, len(candidates)) == (2, 6)
+    assert saved.errors[answered].tolist() == list(map(truth, candidates))
+
+    outcome = resume(tmp_path / "run", budget=30)
+
+    assert outcome.queries == 7 + len(server.vectors) > 7
+    assert not set(server.vectors) & set(map(tuple, candidates))
+    assert outcome.best.fitness < saved.standing.fitness
+
+
+def test_a_version_1_ledger_still_saves_queries(tmp_path, server):
+    paid = SavedRun.open(tmp_path / "run").archive.candidates[:2].tolist()
+    outcome = begin(tmp_path / "new", server.url, budget=1, space__start=paid)
+
+    assert (outcome.reused, server.vectors) == (2, [tuple(START)])
