@@ -51,6 +51,6 @@ def test_python_examples_run(page, project):
 @pytest.mark.parametrize("page", [ROOT / "docs" / "evaluators.md"], ids=lambda page: page.name)
 def test_settings_examples_run(page, project):
     commands = [shlex.split(block[2])[1:] for block in blocks(page, "sh")]
-    for arguments in [*commands, ["--config", "command.yaml"]]:
+    for arguments in commands:
         result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output

@@ -7,7 +7,7 @@ import numpy as np
 
 from ga_vector.api.optimiser import search_for
 from ga_vector.errors import InputError
-from ga_vector.evaluators.answers import errors_in, is_blank, names_in
+from ga_vector.evaluators.answers import batch_errors_in, errors_in, is_blank, names_in
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.function import Known, Primed, raised, users_copy
 from ga_vector.facts import Brood, Genes
@@ -29,8 +29,7 @@ def primed(function: Callable[[Genes], object], settings: Settings, batched: boo
             continue
         if not is_blank(answer):
             try:
-                names = names_in(answer)
-                known[candidate.tobytes()] = errors_in(answer, names)
+                names, known[candidate.tobytes()] = _named(answer, batched)
             except ValueError as error:
                 raise InputError(f"From the function, {error}.") from None
             return Primed(function, names, batched, known)
@@ -38,6 +37,15 @@ def primed(function: Callable[[Genes], object], settings: Settings, batched: boo
     if exceptions:
         raise exceptions[0]
     raise InputError(f"The function returned {answer} for the first {len(known)} candidates.")
+
+
+def _named(answer: object, batched: bool) -> tuple[tuple[str, ...], list[float]]:
+    """The names and the errors in the answer for one candidate, or for a batch of one."""
+    if not batched:
+        names = names_in(answer)
+        return names, errors_in(answer, names)
+    names = names_in(answer[0] if isinstance(answer, list) and len(answer) == 1 else answer)
+    return names, batch_errors_in(answer, names, 1)[0].tolist()
 
 
 def _candidates_while_all_fail(settings: Settings) -> Iterator[Genes]:

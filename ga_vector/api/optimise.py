@@ -95,12 +95,12 @@ def optimise(
     with loaded.blame(), ExitStack() as stack:
         chosen = loaded.settings.loaded()
         evaluator: Evaluator | None = None
-        if callable(target):
-            chosen, evaluator = _with_function(chosen, target)
-        elif key is not None:
+        if key is not None:
             if not isinstance(chosen.evaluator, ErrorServerSettings):
                 raise InputError("key is for an error server.")
             evaluator = stack.enter_context(chosen.evaluator.open(key=key))
+        elif callable(target):
+            chosen, evaluator = _with_function(chosen, target)
         outcome = run(
             chosen,
             folder or new_folder(Path(runs)),

@@ -72,6 +72,8 @@ class Optimiser:
 
     def tell(self, answers: Iterable[object]) -> None:
         """For each candidate a number, several, or a dict of them; None or NaN if it failed."""
+        if isinstance(answers, Mapping) or not isinstance(answers, Iterable):
+            raise InputError("tell takes a list, with an answer for each candidate that ask gave.")
         brood, answers = self._asked, list(answers)
         if not isinstance(brood, Brood):
             raise InputError("There is nothing to tell. Call ask first.")

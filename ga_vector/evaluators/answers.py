@@ -48,13 +48,18 @@ def expectation(names: Sequence[str]) -> str:
 
 def is_blank(answer: object) -> bool:
     """Whether it stands for a failure, and so says nothing about the number of errors."""
+    if isinstance(answer, list | tuple):
+        return bool(answer) and all(map(is_blank, answer))
+    if isinstance(answer, np.ndarray) and answer.dtype.kind == "f":
+        return not np.isfinite(np.ma.filled(answer, np.nan)).any()
     return answer is None or (isinstance(answer, float | np.floating) and not isfinite(answer))
 
 
 def names_in(answer: object) -> tuple[str, ...]:
-    """The names that suit one candidate's answer."""
-    if isinstance(answer, Mapping):
-        return tuple(map(str, answer)) or UNNAMED
+    """The names that suit one candidate's answer. Notes in a dict are no errors."""
+    if fields := _fields(answer):
+        names = (str(key) for key, value in fields.items() if not isinstance(value, str | bool))
+        return tuple(names) or UNNAMED
     width = _numbers(answer).size or 1
     numbered = tuple(f"error{number}" for number in range(1, width + 1))
     return {1: UNNAMED, 2: ("train", "validation")}.get(width, numbered)
@@ -71,9 +76,12 @@ def errors_in(answer: object, names: Sequence[str]) -> list[float]:
 
 
 def batch_errors_in(answer: object, names: Sequence[str], count: int) -> Floats:
-    """`(count, errors)`, from a row for each candidate, or a dict or tuple of columns."""
+    """`(count, errors)`, from a list or array of answers, or a dict or tuple of columns."""
+    if isinstance(answer, list) and len(answer) == count:
+        failed = [np.nan] * len(names)
+        return np.array([failed if is_blank(row) else errors_in(row, names) for row in answer])
     errors = _columns(answer, names)
-    if isinstance(answer, tuple):
+    if isinstance(answer, tuple) and not _fields(answer):
         errors = errors.T
     if errors.shape[:1] != (count,) or errors.size != count * len(names):
         raise _unexpected(answer, f"{count} rows, each with {expectation(names)}")
@@ -81,24 +89,33 @@ def batch_errors_in(answer: object, names: Sequence[str], count: int) -> Floats:
 
 
 def parse(text: str) -> object:
-    """JSON, or numbers between spaces or commas. Any other text is returned as it is."""
+    """JSON, or numbers as Python or numpy prints them. Any other text is returned as it is."""
     with suppress(ValueError, RecursionError):
         return json.loads(text)
+    numbers = re.sub(r"(?s)\A[\[(](.*?),?[\])]\Z", r"\1", text.strip())
     with suppress(ValueError):
-        return [float(word) for word in re.split(r"\s*,\s*|\s+", text.strip())]
+        return [float(word) for word in re.split(r"\s*,\s*|\s+", numbers.strip())]
     return text
 
 
 def _columns(answer: object, names: Sequence[str]) -> Floats:
     """The numbers of an answer, with errors along the last axis. Empty if it has none."""
     with suppress(KeyError, ValueError):
-        if isinstance(answer, Mapping):
-            return np.stack([_numbers(answer[name]) for name in names], axis=-1)
+        if fields := _fields(answer):
+            return np.stack([_numbers(fields[name]) for name in names], axis=-1)
         return _numbers(answer)
     return np.empty(0)
 
 
+def _fields(answer: Any) -> Mapping[Any, object] | None:
+    """The entries of a dict or of a named tuple."""
+    entries = answer._asdict() if hasattr(answer, "_asdict") else answer
+    return entries if isinstance(entries, Mapping) else None
+
+
 def _numbers(answer: Any) -> Floats:
+    if hasattr(answer, "filled"):  # a masked array, whose hidden values numpy would read
+        answer = answer.astype(float).filled(np.nan)
     items = np.asarray(answer, None if isinstance(answer, np.ndarray) else object)
     kinds = set(map(type, items.flat)) if items.dtype == object else {items.dtype.type}
     if not any(issubclass(kind, NOT_NUMBERS) for kind in kinds):

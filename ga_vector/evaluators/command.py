@@ -4,10 +4,10 @@ import os
 import shlex
 import shutil
 import subprocess
+from concurrent.futures import wait
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
-from threading import Timer
 from time import monotonic
 from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
 
@@ -18,13 +18,18 @@ from ga_vector.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, errors_in, parse
 from ga_vector.evaluators.base import Evaluator, Rejected
 from ga_vector.facts import Genes
+from ga_vector.pool import DaemonThreads
 from ga_vector.section import FilePath, Positive
 
 if TYPE_CHECKING:
     from ga_vector.settings.space import SpaceSettings
 
+# How much of the end of standard output and of standard error is read.
 OUTPUT_BYTES = 1_000_000
 COMPLAINT_BYTES = 600
+# A command that prints more than this is in a loop, and would fill the disk.
+RUNAWAY_BYTES = 1_000_000_000
+WATCH_SECONDS = 0.1
 
 
 class Command(Evaluator):
@@ -54,6 +59,7 @@ class Command(Evaluator):
     def _run(self, genes: list[str], output: IO[bytes], complaints: IO[bytes]) -> str | None:
         """What went wrong, if anything did."""
         command, limit = self._settings.command, self._settings.timeout
+        deadline = monotonic() + limit
         try:
             child = Child(
                 [*command, *genes],
@@ -63,32 +69,38 @@ class Command(Evaluator):
                 stderr=complaints,
             )
         except OSError as error:
-            raise InputError(f"evaluator.command: cannot run {command[0]}: {error}.") from None
+            raise InputError(
+                f"evaluator.command: cannot run {command[0]}: {str(error.strerror).lower()}. "
+                "A script needs Unix line ends, and a first line such as #!/bin/sh."
+            ) from None
         self._running.add(child)
-        # `wait(timeout)` polls, which would add up to 50 ms to every evaluation.
-        deadline, alarm = monotonic() + limit, Timer(limit, child.close)
-        alarm.daemon = True
         try:
-            alarm.start()
-            status = child.process.wait()
+            # `process.wait(timeout)` polls, which would add up to 50 ms to every evaluation.
+            status = DaemonThreads().submit(child.process.wait)
+            while not wait([status], WATCH_SECONDS).done:
+                if monotonic() >= deadline:
+                    return f"the command took over {limit:g} s (evaluator.timeout)"
+                if any(_size(file) > RUNAWAY_BYTES for file in (output, complaints)):
+                    return f"the command printed over {RUNAWAY_BYTES:,} bytes"
         finally:
-            alarm.cancel()
             child.close()
             self._running.discard(child)
-        if status and monotonic() >= deadline:
-            return f"the command took over {limit:g} s (evaluator.timeout)"
-        return f"the command {ending(status)}" if status else None
+        return f"the command {ending(status.result())}" if status.result() else None
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
 def _tail(file: IO[bytes], size: int) -> str:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+    file.seek(max(0, _size(file) - size))
     return file.read().decode("utf-8-sig", errors="replace").strip()
 
 
 def _answer(output: str) -> object:
     """The whole output or, after a program's own chatter, its last line."""
     answer = parse(output)
-    return parse(output.rpartition("\n")[2]) if isinstance(answer, str) else answer
+    return parse(output.splitlines()[-1]) if output and isinstance(answer, str) else answer
 
 
 class CommandSettings(NamedErrors):

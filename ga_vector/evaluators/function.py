@@ -41,10 +41,13 @@ class Function(Evaluator):
 
     def evaluate_batch(self, candidates: Genes) -> Floats:
         answer = self._call(candidates)
+        if answer is None:
+            raise Rejected("the function returned None")
         try:
             return batch_errors_in(answer, self.names, len(candidates))
         except ValueError as error:
-            raise Rejected(f"from the function, {error}") from None
+            # No candidate is to blame, and a batch of another size could pass with rows mixed up.
+            raise InputError(f"evaluator.batch: from the function, {error}.") from None
 
     def _call(self, genes: Genes) -> object:
         try:

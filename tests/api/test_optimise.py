@@ -14,7 +14,7 @@ FORMS = {
     ("value",): lambda x: x @ x,
     ("train", "validation"): lambda x: (x @ x, abs(x).sum()),
     ("error1", "error2", "error3"): lambda x: x**2,
-    ("loss", "size"): lambda x: {"loss": x @ x, "size": abs(x).max()},
+    ("loss", "size"): lambda x: {"loss": x @ x, "size": abs(x).max(), "note": "fine"},
 }
 
 
@@ -53,7 +53,29 @@ def test_a_batch_is_asked_once_for_each_row():
     assert run.errors[:, 1].tolist() == run.candidates[:, 0].tolist()
 
 
-@pytest.mark.parametrize("failure", [lambda: None, lambda: np.inf, lambda: 1 / 0])
+def test_a_batch_may_be_a_list_of_dicts_whose_first_fails():
+    def batch(rows):
+        return [None if x[0] == 3 else {"loss": x @ x} for x in rows]
+
+    run = optimise(batch, **PROBLEM, budget=25, batch=True, settings=PLAIN)
+    assert run.names == ("loss",)
+    np.testing.assert_equal(run.fitness, [np.nan if x[0] == 3 else x @ x for x in run.candidates])
+
+
+@pytest.mark.parametrize("errors", [None, ["train", "validation"]])
+@pytest.mark.parametrize(
+    "function",
+    [lambda rows: [rows[:, 0], rows[:, 1]], lambda rows: tuple(row[:2] for row in rows), np.sum],
+)
+def test_a_batch_of_the_wrong_shape_ends_the_run(function, errors):
+    with pytest.raises(InputError, match="rows, each with"):
+        optimise(function, **PROBLEM, batch=True, errors=errors)
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [lambda: None, lambda: np.inf, lambda: 1 / 0, lambda: np.array(np.nan), lambda: (None, None)],
+)
 def test_a_start_that_fails_is_not_asked_twice(failure, caplog):
     function = counted(lambda x: failure() if x[0] == 3 else (x @ x, 1))
     run = optimise(function, **PROBLEM, budget=25)
@@ -79,6 +101,7 @@ def test_a_function_with_a_bug_raises_its_own_exception(tmp_path):
         ({"start": [9, 0]}, "outside its bounds"),
         ({"budget": 0}, "budget"),
         ({"settings": {"search.populaton": 5}}, "population"),
+        ({"key": "secret"}, "for an error server"),
         ({"resume": True}, "needs the name"),
         ({"name": "taken"}, "already holds a run"),
     ],
@@ -205,6 +228,9 @@ def test_a_wrong_tell_can_be_corrected():
     count = len(optimiser.ask())
     with pytest.raises(InputError, match=f"ask gave {count} candidates"):
         optimiser.tell([1])
+    for answers in 1.0, dict.fromkeys(range(count), 5.0):
+        with pytest.raises(InputError, match="takes a list"):
+            optimiser.tell(answers)
     with pytest.raises(InputError, match="expected one number"):
         optimiser.tell([1] + [(1, 2)] * (count - 1))
     optimiser.tell(np.arange(2.0 * count).reshape(count, 2))

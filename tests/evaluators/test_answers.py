@@ -1,4 +1,5 @@
 import json
+from collections import namedtuple
 from decimal import Decimal
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from ga_vector.evaluators.answers import batch_errors_in, errors_in, names_in, parse
 
 ONE, TWO = ("value",), ("train", "validation")
+Pair = namedtuple("Pair", "validation train")
 
 
 @pytest.mark.parametrize(
@@ -20,7 +22,7 @@ def test_one_number_in_any_form(answer):
 
 
 @pytest.mark.parametrize(
-    "answer", [(1, 2), np.array([1, 2]), {"validation": 2, "note": "ok", "train": 1.0}]
+    "answer", [(1, 2), Pair(2, 1), np.array([1, 2]), {"validation": 2, "note": "ok", "train": 1.0}]
 )
 def test_several_errors_come_in_the_order_of_their_names(answer):
     assert errors_in(answer, TWO) == [1.0, 2.0]
@@ -41,6 +43,22 @@ def test_complex_numbers_do_not_lose_a_part():
         errors_in(np.complex128(1 + 2j), ONE)
 
 
+@pytest.mark.parametrize("answer", [np.ma.masked, np.ma.array([3], mask=True)])
+def test_a_masked_value_is_no_answer(answer):
+    assert np.isnan(errors_in(answer, ONE)).all()
+
+
+def test_a_list_for_a_batch_holds_single_answers():
+    answers = [None, {"validation": 2, "train": 1}, (3, 4)]
+    np.testing.assert_equal(batch_errors_in(answers, TWO, 3), [[np.nan] * 2, [1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize("text", ["(0.5, 2)", "[0.5 2. ]", "[ 5.e-01\n  2.e+00]\n", "(0.5, 2,)"])
+def test_what_python_prints_is_read(text):
+    assert parse(text) == [0.5, 2]
+    assert isinstance(parse(text.strip()[:-1]), str)
+
+
 def test_a_batch_is_rows_or_named_columns():
     rows = [[1, 2], [3, 4], [5, 6]]
     assert batch_errors_in(rows, TWO, 3).tolist() == rows
@@ -53,6 +71,7 @@ def test_a_batch_is_rows_or_named_columns():
 def test_a_tuple_of_columns_is_never_mistaken_for_rows():
     columns = np.array([1, 3]), np.array([2, 4])
     assert batch_errors_in(columns, TWO, 2).tolist() == [[1, 2], [3, 4]]
+    assert batch_errors_in(Pair(*columns[::-1]), TWO, 2).tolist() == [[1, 2], [3, 4]]
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)

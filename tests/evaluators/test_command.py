@@ -44,6 +44,7 @@ def test_a_line_is_split_into_words_and_meets_no_shell(tmp_path):
 
 def test_the_answer_may_follow_chatter(tmp_path):
     assert evaluate(tmp_path, "yes epoch 1 | head -c 3000000; echo; echo 0.25") == [0.25]
+    assert evaluate(tmp_path, r"printf 'half done\rall done\r0.25'") == [0.25]
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,7 @@ def test_the_answer_may_follow_chatter(tmp_path):
     [
         ("echo 1; echo no licence >&2; exit 7", r"exited with status 7.*no licence"),
         ("kill -KILL $$", "was killed by signal 9"),
+        ("true", "expected one number.*''"),
         ("echo done", "expected one number.*'done'"),
         ("echo 1; echo 2", "expected one number"),
         ("read line", "exited with status 1"),
@@ -71,6 +73,20 @@ def test_a_program_that_cannot_run_is_refused_before_any_evaluation(tmp_path, co
 def test_the_time_limit_ends_a_command(tmp_path):
     with pytest.raises(Rejected, match=r"took over 0\.05 s"):
         evaluate(tmp_path, STUCK, timeout=0.05)
+
+
+def test_a_command_that_prints_for_ever_is_ended(tmp_path, monkeypatch):
+    monkeypatch.setattr("ga_vector.evaluators.command.RUNAWAY_BYTES", 1000)
+    with pytest.raises(Rejected, match="printed over 1,000 bytes"):
+        evaluate(tmp_path, "while :; do echo again; done")
+
+
+def test_a_script_saved_on_windows_is_explained(tmp_path):
+    (tmp_path / "score").write_bytes(b"#!/bin/sh\r\necho 1\r\n")
+    (tmp_path / "score").chmod(0o755)
+    settings = CommandSettings(command="./score", folder=tmp_path)
+    with settings.open(None) as command, pytest.raises(InputError, match="Unix line ends"):
+        command.evaluate(np.zeros(1))
 
 
 def test_what_a_command_leaves_running_is_ended(tmp_path):

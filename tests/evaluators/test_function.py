@@ -27,6 +27,7 @@ def test_a_function_gets_its_own_copy_with_wide_integers():
     ("function", "message"),
     [
         (lambda genes: genes[5], r"raised IndexError.*test_function.py, line \d+"),
+        (lambda genes, data: 1, "missing 1 required positional argument: 'data'$"),
         (lambda genes: None, "expected one number.*got None"),
         (lambda genes: (1, 2), r"see evaluator.errors.*got \(1, 2\)"),
     ],
