@@ -1,5 +1,6 @@
 """Finding a user's function by its `module:function` name."""
 
+import os
 import sys
 from collections.abc import Callable
 from importlib import import_module, invalidate_caches
@@ -21,7 +22,7 @@ def import_function(reference: Path | str) -> Callable[..., Any]:
     The module is looked for in that folder, then in the working folder, then among those installed.
     """
     reference = _anchor(Path(reference))
-    module_name, function_name = _split(reference)
+    module_name, function_name = split(reference)
     module = _import(module_name, reference)
     try:
         function: Callable[..., Any] = attrgetter(function_name)(module)
@@ -43,14 +44,22 @@ def forget_modules(reference: Path) -> None:
 
 def describe(error: BaseException) -> str:
     """What a user's code raised, and where, on one line."""
-    frames = [frame for frame in extract_tb(error.__traceback__) if "<frozen" not in frame.filename]
+    not_theirs = "<frozen", f"{Path(__file__).parent}{os.sep}"
+    trace = extract_tb(error.__traceback__)
+    frames = [frame for frame in trace if not frame.filename.startswith(not_theirs)]
     text = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SyntaxError) or not frames:
         return text
     return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
 
 
-def _split(reference: Path) -> tuple[str, str]:
+def source_file(reference: Path) -> Path | None:
+    """The user's own file that holds the function; None if its module is an installed one."""
+    return _file_in(_anchor(reference).parent, split(reference)[0])
+
+
+def split(reference: Path) -> tuple[str, str]:
+    """The names of the module and of the function."""
     module, _, function = reference.name.partition(":")
     if not module or not function or module.startswith("."):
         raise InputError(f"{reference.name!r} should be module:function, as in model:loss.")
@@ -58,28 +67,27 @@ def _split(reference: Path) -> tuple[str, str]:
 
 
 def _checked(reference: Path) -> Path:
-    _split(reference)
+    split(reference)
     return reference
 
 
-def _holds(folder: Path, module: str) -> bool:
-    first, *rest = module.split(".")
-    path = folder.joinpath(first, *rest)
-    return path.with_suffix(".py").is_file() or (path / "__init__.py").is_file()
+def _file_in(folder: Path, module: str) -> Path | None:
+    stem = folder.joinpath(*module.split("."))
+    return next(filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))), None)
 
 
 def _anchor(reference: Path) -> Path:
     """The reference with its module's folder, so that a resumed run or a worker finds it too."""
-    module, _ = _split(reference)
+    module, _ = split(reference)
     for folder in (reference.parent.resolve(), Path.cwd()):
-        if _holds(folder, module):
+        if _file_in(folder, module):
             return folder / reference.name
     return reference
 
 
 def _import(name: str, reference: Path) -> ModuleType:
     folder = reference.parent
-    local = _holds(folder, name)
+    local = _file_in(folder, name)
     if local and str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     invalidate_caches()

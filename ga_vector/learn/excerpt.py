@@ -4,6 +4,8 @@ import ast
 import tokenize
 from pathlib import Path
 
+from ga_vector.importer import source_file, split
+
 # Also the name that a star import provides.
 ALWAYS = "*"
 
@@ -11,15 +13,13 @@ ALWAYS = "*"
 def excerpt(reference: Path) -> str:
     """Source that defines the function of `folder/module:function`.
 
-    A module in that folder is copied, comments and all. An installed one is imported.
+    The user's own module is copied, comments and all. An installed one is imported.
     """
-    module, _, function = reference.name.partition(":")
-    module, name = module.removesuffix(".py"), function.partition(".")[0]
-    stem = reference.parent.joinpath(*module.split("."))
-    for file in (stem.with_suffix(".py"), stem / "__init__.py"):
-        if file.is_file():
-            with tokenize.open(file) as source:
-                return _needed(source.read(), name)
+    module, function = split(reference)
+    name = function.partition(".")[0]
+    if file := source_file(reference):
+        with tokenize.open(file) as source:
+            return _needed(source.read(), name)
     return f"from {module} import {name}"
 
 

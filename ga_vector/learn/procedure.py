@@ -10,6 +10,7 @@ import numpy as np
 
 from ga_vector.errors import InputError
 from ga_vector.facts import Mask
+from ga_vector.importer import split
 from ga_vector.learn.excerpt import excerpt
 from ga_vector.learn.machine import FEATURES, Action, Policy
 from ga_vector.learn.order import Order
@@ -57,7 +58,7 @@ def procedure(policy: Policy, met: Mask, order: Order) -> str:
         lines += [f"    {line}" for line in _statements(rule.action, met & (policy == rule.action))]
         if remembers and rule.action != Action.STOP:
             lines.append(f'    last = "{rule.action.label}"')
-    definition, function = excerpt(order.reference), order.reference.name.partition(":")[2]
+    definition, function = excerpt(order.reference), split(order.reference)[1]
     if function in LOCALS:
         definition, function = f"{definition}\n\n\n_{function} = {function}", f"_{function}"
     return TEMPLATE.format(

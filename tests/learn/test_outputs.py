@@ -139,6 +139,13 @@ def test_the_procedure_carries_what_the_function_needs_and_no_more(order_of, met
     assert not re.search("unused|os.path|Notes|__main__", texts["procedure.py"])
 
 
+def test_a_module_in_the_working_folder_is_copied_too(order_of, met, tmp_path, monkeypatch):
+    order_of("def rank(item): return -item")
+    monkeypatch.chdir(tmp_path)
+    order = load_order(LearnSettings(score=tmp_path / "settings" / "mine:rank", items=[1, 2]))
+    assert arranger(tmp_path, outputs.files(FAST, met, order))([1, 3, 2]) == [3, 2, 1]
+
+
 def test_an_installed_function_is_imported(met, tmp_path):
     order = load_order(LearnSettings(belongs_after="operator:lt", items=[1, 2]))
     assert arranger(tmp_path, outputs.files(FAST, met, order))([1, 3, 2]) == [3, 2, 1]
