@@ -121,9 +121,7 @@ class Database:
     @contextmanager
     def unsynced(self) -> Iterator[None]:
         """A commit that outlives its process at once, and a power cut after the next commit."""
-        self.commit()
-        if self._has_log:  # without one, skipping a sync could damage the file
-            self._pragma("synchronous = NORMAL")
+        self.stop_syncing()
         try:
             yield
         except StoreError:
@@ -132,6 +130,12 @@ class Database:
         finally:
             self.commit()
             self._pragma("synchronous = FULL")
+
+    def stop_syncing(self) -> None:
+        """Later commits outlive their process, but a power cut may undo the newest."""
+        self.commit()
+        if self._has_log:  # without one, skipping a sync could damage the file
+            self._pragma("synchronous = NORMAL")
 
     def fold_if_due(self) -> None:
         """Copy the log into the file, which then lags it only for a moment."""

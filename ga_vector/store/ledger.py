@@ -15,7 +15,7 @@ from filelock import FileLock
 from ga_vector.facts import Floats, Genes
 from ga_vector.store.arrays import FLOAT, from_npy, raw, to_npy
 from ga_vector.store.database import Database, Format
-from ga_vector.store.folders import is_held, writing_in
+from ga_vector.store.folders import MOCK_LEDGER, is_held, writing_in
 from ga_vector.tariff import Quota, Tariff
 
 FORMAT = Format(
@@ -106,6 +106,8 @@ class Ledger:
         holder = path.with_name(f".{path.name}-{uuid4().hex}")
         lock = FileLock(holder, thread_local=False)
         with Database.write(path, FORMAT, create=True) as database:
+            if path.name == MOCK_LEDGER:
+                database.stop_syncing()  # its answers cost nothing
             with database.transaction(), writing_in(path.parent):
                 database.run("SELECT 1")  # so that no one sweeps the file away before it is held
                 lock.acquire()

@@ -44,6 +44,13 @@ def test_a_claim_lasts_as_long_as_its_holder(tmp_path):
         assert watcher.allowance().used == 1
 
 
+@pytest.mark.parametrize(("name", "level"), [("ledger.sqlite", 2), ("mock-ledger.sqlite", 1)])
+def test_only_the_mocks_ledger_skips_syncs(tmp_path, monkeypatch, name, level):
+    monkeypatch.setattr("ga_vector.store.database.is_local", lambda path: True)
+    with Ledger.open(tmp_path / name, Tariff("server", "key")) as ledger:
+        assert ledger._database.value("PRAGMA synchronous") == level
+
+
 def test_a_damaged_ledger_is_never_started_afresh(tmp_path):
     (tmp_path / "ledger.sqlite").write_text("damaged" * 99)
     with pytest.raises(InputError, match=r"ledger\.sqlite"), account(tmp_path):
