@@ -91,7 +91,7 @@ def test_a_script_saved_on_windows_is_explained(tmp_path):
 
 def test_what_a_command_leaves_running_is_ended(tmp_path):
     [pid] = evaluate(tmp_path, "sleep 600 & echo $!")
-    wait_until(lambda: not is_running(int(pid)))
+    assert wait_until(lambda: not is_running(int(pid)))
 
 
 def test_closing_ends_the_commands_in_flight(tmp_path):

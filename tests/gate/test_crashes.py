@@ -20,7 +20,8 @@ from ga_vector.saved import SavedRun
 from ga_vector.stop import Stop
 from ga_vector.store.folders import JOURNAL, LEDGER
 from ga_vector.store.records import State
-from tests.support.runs import ROOT, begin, config_file, finish, resume, same_best, spawn, until
+from tests.support.fitness import wait_until
+from tests.support.runs import ROOT, begin, config_file, finish, resume, same_best, spawn
 
 
 def launch(runs, name, config, *arguments, **options):
@@ -43,7 +44,7 @@ def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
     server.vectors.clear()
     release = stall_from(server, 7)
     process = launch(tmp_path, "a", config_file(tmp_path, server.url, workers=workers))
-    until(lambda: len(server.vectors) == 6 + workers)
+    wait_until(lambda: len(server.vectors) == 6 + workers)
 
     with pytest.raises(InputError, match="running in another process"):
         resume(tmp_path / "a")
@@ -96,7 +97,7 @@ def test_an_answer_that_reached_only_the_ledger_is_not_paid_for_again(tmp_path, 
 def test_sigterm_in_a_reply_that_never_comes(tmp_path, server):
     release = stall_from(server, 4)
     process = launch(tmp_path, "a", config_file(tmp_path, server.url))
-    until(lambda: len(server.vectors) == 4)
+    wait_until(lambda: len(server.vectors) == 4)
     process.terminate()
     status, out, _ = finish(process)
     release.set()
@@ -143,7 +144,7 @@ def test_four_processes_never_exceed_one_quota(tmp_path, server):
     processes = [
         launch(tmp_path, seed, config, "--set", f"space.start=[{seed}, 1, 1]") for seed in "1234"
     ]
-    until(lambda: len(server.vectors) == 4)
+    wait_until(lambda: len(server.vectors) == 4)
     release.set()
     results = [finish(process) for process in processes]
 
@@ -158,7 +159,7 @@ def test_two_processes_that_want_one_vector_pay_once_whatever_their_hash_seed(tm
         tmp_path, server.url, budget=99, search__guide="auto", evaluator__daily_quota=12
     )
     processes = [launch(tmp_path, n, config, environment={"PYTHONHASHSEED": n}) for n in "12"]
-    until(lambda: len(list(tmp_path.glob(".ledger*"))) == 2)
+    wait_until(lambda: len(list(tmp_path.glob(".ledger*"))) == 2)
     release.set()
     list(map(finish, processes))
 

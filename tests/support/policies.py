@@ -4,8 +4,8 @@ import numpy as np
 
 from ga_vector.learn.machine import FEATURES, START, Action
 
-BELOW, AT, ABOVE = range(3)
-END = 2
+AT = 1  # i against j
+END = 2  # a pointer's place
 
 
 def policy_of(choose):

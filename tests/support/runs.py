@@ -114,10 +114,3 @@ def finish(process):
     finally:
         process.kill()
     return process.returncode, out, err
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)

@@ -35,7 +35,7 @@ def test_a_function_edited_between_runs_is_read_again(scheduler, tmp_path):
 def test_every_worker_takes_a_share(scheduler, tmp_path):
     def meet_another_worker(genes):
         (tmp_path / f"{os.getpid()}.pid").touch()
-        deadline = time.monotonic() + 20
+        deadline = time.monotonic() + 120
         while len(list(tmp_path.glob("*.pid"))) < 2 and time.monotonic() < deadline:
             time.sleep(0.01)
         return os.getpid()
