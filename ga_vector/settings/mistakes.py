@@ -61,7 +61,9 @@ class _Mistake:
 
     def message(self) -> str:
         key = (*self.key, "kind") if self.findings[0]["type"] == "union_tag_invalid" else self.key
-        parts = self.given.nearest(key).place, ".".join(key), self._fix()
+        # What follows a colon that lacks its space is a value, and may be a secret.
+        place, dotted = self.given.nearest(key).place, ".".join(key).partition(":")[0]
+        parts = place, "" if place == f"--{dotted}" else dotted, self._fix()
         return ": ".join(part for part in parts if part).strip()
 
     def _fix(self) -> str:
@@ -94,6 +96,8 @@ class _Mistake:
         *section, name = self.key
         if name.lower() in SECRETS:
             return "unknown key. A secret never goes in settings: put it in GA_VECTOR_KEY."
+        if name.lower() in ("generations", "iterations"):
+            return "unknown key. A run's length is set by budget, in queries, or by seconds."
         if ":" in name:
             return "unknown key. Put a space after the colon."
         for kind, other in sections(self._field(tuple(section))).items():
@@ -101,11 +105,18 @@ class _Mistake:
                 chosen = self.given.nearest(section).kind
                 return f"belongs to kind {kind}, not {chosen}. Remove it, or change the kind."
         names = [*fields_of(self._section(tuple(section))), *([] if section else ["extends"])]
-        for key in sorted(every_key(self.model), key=len):
-            if name in (key[-1], ".".join(key)):
-                where = f"under {': '.join(key[:-1])}:" if key[:-1] else "not indented"
-                return f"unknown key. Did you mean {'.'.join(key)} (in a file, {where})?"
-        return f"unknown key. {_choices(name, names)}"
+        # `quota` means evaluator.daily_quota sooner than the deeper evaluator.mock.quota.
+        last = name.rpartition(".")[2]
+        alike = [key for key in every_key(self.model) if f"_{key[-1]}".endswith(f"_{last}")]
+        if not alike:
+            return f"unknown key. {_choices(name, names)}"
+        key = min(alike, key=lambda key: (".".join(key) != name, len(key), key[-1] != last))
+        if self.given.nearest(self.key).place.startswith("--"):
+            return f"unknown key. Did you mean {'.'.join(key)}?"
+        if len(key) == 1:
+            return f"unknown key. Did you mean {key[0]}, with no indent?"
+        nested = ": {".join(key) + ": …" + "}" * (len(key) - 1)
+        return f"unknown key. Did you mean this? {nested}"
 
     def _value(self) -> str | None:
         """The value as the user would write it, if one was given."""

@@ -91,15 +91,18 @@ def test_stored_settings_come_back_equal_and_take_overrides():
             "search:\n  popluation: 5",
             ":3: search.popluation: unknown key. Did you mean population?",
         ),
-        ("population: 5", "Did you mean search.population (in a file, under search:)?"),
-        ("search.population: 5", "Did you mean search.population (in a file, under search:)?"),
-        ("search: {budget: 5}", "Did you mean budget (in a file, not indented)?"),
+        ("population: 5", "Did you mean this? search: {population: …}"),
+        ("search.population: 5", "Did you mean this? search: {population: …}"),
+        ("evaluator: {quota: 5}", "Did you mean this? evaluator: {daily_quota: …}"),
+        ("timeout: 5", "Did you mean this? evaluator: {timeout: …}"),
+        ("search: {budget: 5}", "Did you mean budget, with no indent?"),
         ("search: {selection: {size: 3}}", "size: belongs to kind tournament, not rank."),
         ("search: {crossover: {kind: SBX}}", "crossover.kind: unknown kind. Did you mean sbx?"),
         ("search: {selection: roulete}", "selection: cannot be 'roulete'. Did you mean roulette?"),
         ("search: {guide: off}", "search.guide: should be 'auto' or 'none', not 'off'."),
         ("search: {guide:none}", "Put a space after the colon."),
-        ("search: {generations: 5}", "unknown key. Use one of: population, selection,"),
+        ("search: {generations: 5}", "length is set by budget"),
+        ("search: {elitism: 5}", "unknown key. Use one of: population, selection,"),
         ("search: 5", "search: should be a section of keys (population,"),
         ("budget: 0", "budget: should be greater than or equal to 1, not 0."),
         ("budget: 2.5", "budget: should be a whole number, not 2.5."),
@@ -124,7 +127,10 @@ def test_a_mistake_names_its_place_its_key_and_the_fix(text, message):
     assert message in str(raised.value)
 
 
-@pytest.mark.parametrize("text", ["evaluator: {key: hush}", "key: hush: [", "id: hush\nid: hush"])
+@pytest.mark.parametrize(
+    "text",
+    ["evaluator: {key: hush}", "evaluator: {key:hush}", "key: hush: [", "id: hush\nid: hush"],
+)
 def test_a_secret_put_in_settings_is_not_repeated(text):
     with pytest.raises(InputError) as raised:
         extended(text)
@@ -135,6 +141,7 @@ def test_a_secret_put_in_settings_is_not_repeated(text):
     ("assignment", "message"),
     [
         ("budget", "--set budget: should be KEY=VALUE"),
+        ("eta=2", r"Did you mean search.crossover.eta\?"),
         ("seed=-1", "--set: seed: should be greater"),
     ],
 )
