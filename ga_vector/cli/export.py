@@ -1,23 +1,18 @@
 """`export`: the files that users hand in."""
 
-from pathlib import Path
-from typing import Annotated
-
 import typer
 
+from ga_vector.cli.shell import OutFolder, Run, find_run
 from ga_vector.errors import InputError
 
 
-def export(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write into.")],
-) -> None:
+def export(run: Run, out: OutFolder) -> None:
     """Write a run's ten best, their generations and a CSV."""
     from ga_vector.saved import SavedRun
     from ga_vector.views.export import write_export
     from ga_vector.views.words import printable
 
-    saved = SavedRun.open(run)
+    saved = SavedRun.open(find_run(run))
     try:
         contents = write_export(saved, out)
     except OSError as error:

@@ -31,7 +31,7 @@ def init(
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror}.") from None
     typer.echo(
-        f"Wrote {written} file{'s' * (written != 1)} in {folder}. "
+        f"Wrote {written} file{'s' * (written != 1)} in {folder.resolve()}.\n"
         "Describe your problem in config/problem.yaml, or try the mock as it is:\n\n"
         f"  cd {shlex.quote(str(folder))}\n"
         "  ga-vector --config configs/sbx.yaml"

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from ga_vector.cli.shell import find_run
 from ga_vector.errors import InputError
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Each run's folder.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN", help="Each run's folder.")],
     out: Annotated[
         Path | None,
         typer.Option(
@@ -23,7 +24,8 @@ def report(
     from ga_vector.views.report.page import render
     from ga_vector.views.words import printable
 
-    runs = list(dict.fromkeys(runs))
+    # `runs/*` also names the ledger, and an earlier comparison.
+    runs = [run for run in dict.fromkeys(map(find_run, runs)) if not run.is_file()] or runs
     if out is None:
         out = runs[0] / "report.html" if len(runs) == 1 else runs[0].parent / "comparison.html"
     if out.suffix.lower() not in (".html", ".htm"):

@@ -1,19 +1,24 @@
 """The main job: start a run with `--config`, or go on with one with `--resume`."""
 
 import json
+import os
 import sys
-from contextlib import redirect_stdout
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from ga_vector.cli.shell import EXIT_STATUS, command
+from ga_vector.cli.shell import EXIT_STATUS, RUNS, Assignments, Seed, find_run, program
 from ga_vector.errors import InputError
 
 if TYPE_CHECKING:
     from ga_vector.progress import Outcome
+
+START_OR_RESUME = "Give either --config FILE, to start a run, or --resume RUN, to go on."
 
 
 def search(
@@ -34,16 +39,14 @@ def search(
     budget: Annotated[
         int | None, Option(metavar="N", help="The run's total queries, also on resume.")
     ] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="The random seed.")] = None,
+    seed: Seed = None,
     runs: Annotated[
         Path | None, Option(metavar="DIR", help="Where runs and the ledger live. Default: runs.")
     ] = None,
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="The run's folder. Default: the date.")
     ] = None,
-    assignments: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting.")
-    ] = None,
+    assignments: Assignments = None,
     wait: Annotated[
         bool, Option("--wait", help="Sit out a spent quota, and go on when it frees.")
     ] = False,
@@ -64,18 +67,21 @@ def search(
             raise InputError(f"Put options after the command: {context.invoked_subcommand} --help")
         return
     if (config is None) == (resume is None):
-        raise InputError("Give either --config FILE, to start a run, or --resume RUN, to go on.")
-    for flag, value in {"--history": history, "--runs": runs, "--name": name}.items():
-        if resume and value is not None:
-            raise InputError(f"{flag} is for a new run, and cannot be given with --resume.")
+        raise InputError(START_OR_RESUME)
+    if resume:
+        resume = find_run(resume, runs or RUNS)
+        elsewhere = runs and runs.resolve() != resume.resolve().parent
+        for flag, given in {"--history": history, "--runs": elsewhere, "--name": name}.items():
+            if given:
+                raise InputError(f"{flag} is for a new run, and cannot change one that resumes.")
 
-    from rich.console import Console
-
+    began = time.monotonic()
     from ga_vector.run import run
     from ga_vector.settings.loading import load
     from ga_vector.settings.run import Settings
     from ga_vector.store.folders import new_folder
     from ga_vector.store.journal import stored_settings
+    from ga_vector.views.live import Screen
     from ga_vector.views.progress import RunView
     from ga_vector.views.summary import print_summary
 
@@ -87,10 +93,9 @@ def search(
     }
     stored = stored_settings(resume) if resume else None
     loaded = load(Settings, config, stored=stored, flags=flags, assignments=assignments or ())
-    # A user's function may print, and that must not end up in the JSON.
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        with loaded.blame(), RunView(Console(stderr=True)) as view:
-            folder = resume or new_folder(runs or Path("runs"), name)
+    with _output_as_errors() if as_json else nullcontext():
+        with loaded.blame(), RunView(Screen(stderr=True)) as view:
+            folder = resume or new_folder(runs or RUNS, name)
             outcome = run(
                 loaded.settings,
                 folder,
@@ -98,11 +103,25 @@ def search(
                 history=history,
                 observer=view,
                 wait=wait,
+                began=began,
             )
-        print_summary(Console(), outcome, command("--resume", folder))
+        print_summary(Screen(), outcome, program())
     if as_json:
         typer.echo(_as_json(outcome))
     raise typer.Exit(EXIT_STATUS.get(outcome.stop, 0))
+
+
+@contextmanager
+def _output_as_errors() -> Iterator[None]:
+    """A user's function may print, or start a program that does, and that would spoil the JSON."""
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def _as_json(outcome: "Outcome") -> str:

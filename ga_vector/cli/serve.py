@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 from typer import Option, echo
 
+from ga_vector.cli.shell import Assignments, program
 from ga_vector.errors import InputError
 
 if TYPE_CHECKING:
     from ga_vector.mock.service import Request
+    from ga_vector.mock.settings import MockSettings
 
 
 def _fault(text: str, metavar: str = "SHARE") -> Any:
@@ -33,10 +35,7 @@ def serve(
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Append each request to this file, as JSON.")
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Any setting, such as surface.seed=3."),
-    ] = None,
+    assignments: Assignments = None,
     surface: Annotated[
         str | None, Option(metavar="KIND", help="course (default), regression, polynomial.")
     ] = None,
@@ -97,14 +96,23 @@ def serve(
         file = stack.enter_context(_open_log(log)) if log else None
         mock = MockServer(settings, keys=key or (), port=port, log=lambda got: _record(got, file))
         with mock:
-            echo(f"The mock is listening at {mock.url}")
-            echo(
-                f"It serves the {settings.surface.kind} surface ({len(mock.service.surface.start)} "
-                f"genes) to {'the keys given' if key else 'any key'}, with "
-                f"{'no quota' if settings.quota is None else f'a quota of {settings.quota}'}. "
-                "Ctrl-C stops it."
-            )
+            echo(_welcome(mock.url, settings, len(mock.service.surface.start), bool(key)))
             threading.Event().wait()
+
+
+def _welcome(url: str, settings: "MockSettings", genes: int, has_keys: bool) -> str:
+    kind, quota = settings.surface.kind, settings.quota
+    flags = f"--config configs/sbx.yaml --url {url}" + " --start server" * (kind != "course")
+    if quota:
+        flags += f" --set evaluator.daily_quota={quota}"
+    return (
+        f"The mock is listening at {url}\n"
+        f"It serves the {kind} surface ({genes} genes) to "
+        f"{'the keys given' if has_keys else 'any key'}, with "
+        f"{'no quota' if quota is None else f'a quota of {quota}'}.\n"
+        "Ctrl-C stops it. To point a run at it, in another terminal:\n\n"
+        f"  GA_VECTOR_KEY=YOUR_KEY {program()} {flags}"
+    )
 
 
 def _open_log(path: Path) -> TextIO:

@@ -1,18 +1,18 @@
 """`submit`: hand in a run's best vector."""
 
+import shlex
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ga_vector.cli.shell import EXIT_STATUS, command
+from ga_vector.cli.shell import EXIT_STATUS, Run, find_run, program
 from ga_vector.errors import InputError
 from ga_vector.stop import Stop
 
 
 def submit(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="The run's folder.")],
+    run: Run,
     wait: Annotated[bool, typer.Option("--wait", help="Sit out a spent quota.")] = False,
 ) -> None:
     """Send a run's best vector to the server's /submit. It costs one query of the quota."""
@@ -38,6 +38,7 @@ def submit(
                 )
             self.shown = wait
 
+    run = find_run(run)
     saved = SavedRun.open(run)
     settings, archive = saved.settings.evaluator, saved.archive
     if not isinstance(settings, ErrorServerSettings):
@@ -58,7 +59,8 @@ def submit(
         except Halt as halt:
             when = f" at {moment(halt.until)}" if halt.until else ""
             typer.echo(printable(f"Not submitted. {halt}"), err=True)
-            typer.echo(printable(f"Try again{when}: {command('submit', run)}"), err=True)
+            again = f"{program()} submit {shlex.quote(str(run))}"
+            typer.echo(printable(f"Try again{when}: {again}"), err=True)
             raise typer.Exit(EXIT_STATUS[halt.stop]) from None
     who = "The mock server (not a real one)" if settings.is_mock else settings.url
     typer.echo(f"{listed(best)}\n{who} says: {receipt}")

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
-from ga_vector.facts import NO_PARENT, Genes, Indices, Origin
+from ga_vector.facts import NO_PARENT, Floats, Genes, Indices, Origin
 from ga_vector.saved import SavedRun
 
 BEST_KEPT = 10
@@ -21,6 +22,8 @@ class Lineage:
         self._firsts = np.append(0, sizes.cumsum())
         self.generations = np.repeat(np.arange(len(sizes)), sizes)
         self.origins = np.array([origin for brood in run.broods for origin in brood.origins], str)
+        self.bred = [each for each, brood in enumerate(run.broods) if brood.crossed is not None]
+        """The generations that came from selection, crossover and mutation."""
         self.answered = np.isfinite(archive.costs)
         self.fitness = np.where(self.answered, archive.objective.sign * archive.costs, np.nan)
         self.leaders = archive.ranked()[:BEST_KEPT]
@@ -31,6 +34,15 @@ class Lineage:
         starts = archive.ranked(self._starts())
         self.start = int(starts[0]) if len(starts) else None
         """The best of the user's starts, if any was answered."""
+
+    @cached_property
+    def predicted(self) -> Floats:
+        """The errors that the guide expected before it saw each answer, or NaN."""
+        predicted = np.full_like(self.archive.errors, np.nan)
+        for generation, brood in enumerate(self.run.broods):
+            if brood.predicted is not None:
+                predicted[self.members(generation)] = brood.predicted
+        return predicted
 
     def members(self, generation: int) -> Indices:
         return np.arange(self._firsts[generation], self._firsts[generation + 1])

@@ -1,7 +1,8 @@
 """A few lines that follow a long job: redrawn in place on a terminal, and logged elsewhere."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from time import monotonic
 from typing import Self
@@ -20,6 +21,13 @@ REDRAWS_A_SECOND = 8
 LOG_PAUSE = (1.0, 60.0)
 BAR_WIDTH = 36
 BLOCKS = "▁▂▃▄▅▆▇█"
+
+
+class Screen(Console):
+    """A console whose job goes on when its reader leaves, as `head` does."""
+
+    def on_broken_pipe(self) -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,10 @@ class LiveView:
     def _drawing(self) -> RenderableType:
         if self._make_frame is None:
             return Group()
-        return _panel(self._make_frame(), self._clock() - self._began)
+        frame = self._make_frame()
+        if self._console.options.ascii_only:
+            frame = replace(frame, trend=())
+        return _panel(frame, self._clock() - self._began)
 
 
 def sparkline(values: Sequence[float], width: int) -> str:

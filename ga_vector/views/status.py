@@ -1,5 +1,6 @@
 """Runs and quotas in a few lines. Only totals are read, so a run's length does not matter."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,8 +9,8 @@ from pathlib import Path
 from ga_vector.errors import InputError
 from ga_vector.stop import Stop
 from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, ledger_path
-from ga_vector.store.journal import Journal
-from ga_vector.store.ledger import allowances
+from ga_vector.store.journal import Journal, stored_settings
+from ga_vector.store.ledger import Allowance, allowances
 from ga_vector.store.records import Standing
 from ga_vector.views.words import NO_ANSWER, moment, number
 
@@ -55,13 +56,16 @@ def all_runs(runs: Path) -> Iterator[str]:
         yield from _table([(f"run in {runs}/", "state", "queries", "best", ""), *rows])
     elif not troubles:
         yield f"There are no runs in {runs}."
-    if notes := [*troubles, *_quotas(runs / LEDGER)]:
+    if notes := [*troubles, *_quotas(allowances(runs / LEDGER))]:
         yield from ["", *notes]
 
 
-def one_run(folder: Path, resume_command: str) -> Iterator[str]:
+def one_run(folder: Path, program: str) -> Iterator[str]:
     glance = Glance.at(folder)
     standing, state = glance.standing, glance.state
+    url = stored_settings(folder)["evaluator"].get("url", "")
+    accounts = allowances(ledger_path(folder, glance.is_mock))
+    own = [each for each in accounts if f"{url}/".startswith(f"{each.server}/")]
     rows = [
         ("run", str(folder)),
         ("began", moment(glance.began)),
@@ -69,10 +73,11 @@ def one_run(folder: Path, resume_command: str) -> Iterator[str]:
         ("queries", f"{glance.spent}; {standing.failed:,} failed; {standing.reused:,} came free"),
         ("best", glance.best),
         *((f"  {name}", number(error)) for name, error in (standing.errors or {}).items()),
-        *(("quota", line) for line in _quotas(ledger_path(folder, glance.is_mock))),
+        *(("quota", line) for line in _quotas(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
-        rows.append(("go on", resume_command + " --budget N" * (state == Stop.BUDGET)))
+        resume = f"{program} --resume {shlex.quote(str(folder))}"
+        rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)
 
 
@@ -83,8 +88,7 @@ def _mock_quota(glance: Glance) -> str:
     return "mock" if left is None else f"mock, quota left {left:,}"
 
 
-def _quotas(ledger: Path) -> Iterator[str]:
-    accounts = allowances(ledger)
+def _quotas(accounts: Sequence[Allowance]) -> Iterator[str]:
     keys, seen = Counter(account.server for account in accounts), Counter[str]()
     for account in accounts:
         seen[account.server] += 1

@@ -1,6 +1,7 @@
 """What a run says when it ends: why, what it found, what that cost, and what to do next."""
 
 import shlex
+from functools import partial
 
 from rich.console import Console
 from rich.table import Table
@@ -11,25 +12,32 @@ from ga_vector.stop import Stop
 from ga_vector.views.words import HEADLINES, counted, gain, listed, moment, number, printable
 
 GENES_SHOWN = 30
+SMALLER_QUOTA = (
+    "If its quota is smaller than your settings say, add --set evaluator.daily_quota=N: "
+    "the run then stops in time, and --wait can sit it out."
+)
 
 
-def print_summary(console: Console, outcome: Outcome, resume_command: str) -> None:
-    """Commands and paths are never wrapped, so that they can be copied."""
+def print_summary(console: Console, outcome: Outcome, program: str) -> None:
+    """Commands and paths are never wrapped, so that they can be copied; in a log, nothing is."""
+    say = partial(console.print, soft_wrap=not console.is_terminal)
     colour = "yellow" if outcome.unfinished or outcome.best is None else "green"
     headline = (f"{HEADLINES[outcome.stop]}.", f"bold {colour}")
-    console.print(Text.assemble("\n", headline, " ", printable(outcome.reason)))
+    lines = [printable(outcome.reason)] if outcome.stop is not Stop.BUDGET else []
     if outcome.frees_at is not None:
-        console.print(Text(f"The next query may go at {moment(outcome.frees_at)}."))
-    console.print(Text(_cost(outcome)))
+        lines.append(f"The next query may go at {moment(outcome.frees_at)}.")
+    if outcome.stop is Stop.REFUSED and outcome.best and outcome.quota_left:
+        lines.append(SMALLER_QUOTA)
+    say(Text.assemble("\n", headline, " ", "\n".join([*lines, _cost(outcome)])))
     if outcome.is_mock:
-        console.print(Text("These answers came from the mock server, not a real one.", "yellow"))
+        say(Text("These answers came from the mock server, not a real one.", "yellow"))
     if best := outcome.best:
         console.print("", _scores(best, outcome.start, outcome.maximise))
         genes = listed(best.candidate, GENES_SHOWN)
-        console.print(Text.assemble("\n", ("Best candidate\n", "dim"), genes))
+        say(Text.assemble("\n", ("Best candidate\n", "dim"), genes))
         for path in outcome.files:
             console.print(Text(f"Saved as {printable(str(path))}"), soft_wrap=True)
-    if steps := _next_steps(outcome, resume_command):
+    if steps := _next_steps(outcome, program):
         console.print()
         width = max(map(len, steps)) + 2
         for purpose, command in steps.items():
@@ -45,7 +53,7 @@ def _cost(outcome: Outcome) -> str:
         parts.append(f"{outcome.failed:,} failed")
     if outcome.reused:
         parts.append(f"{counted(outcome.reused, 'answer')} came free from earlier queries")
-    if outcome.quota_left is not None:
+    if outcome.quota_left is not None and outcome.stop is not Stop.REFUSED:
         parts.append(f"{outcome.quota_left:,} left in the quota")
     return "; ".join(parts) + "."
 
@@ -66,16 +74,17 @@ def _scores(best: Scored, start: Scored | None, maximise: bool) -> Table:
     return table
 
 
-def _next_steps(outcome: Outcome, resume_command: str) -> dict[str, str]:
+def _next_steps(outcome: Outcome, program: str) -> dict[str, str]:
+    run = shlex.quote(str(outcome.folder))
+    resume = f"{program} --resume {run}"
     steps = {}
     if outcome.unfinished or outcome.stop is Stop.TIME:
-        steps["Go on"] = resume_command
+        steps["Go on"] = resume
     if outcome.stop is Stop.QUOTA:
-        steps["Or wait"] = f"{resume_command} --wait"
+        steps["Or wait"] = f"{resume} --wait"
     if outcome.stop is Stop.BUDGET:
-        steps["Go on"] = f"{resume_command} --budget {2 * max(outcome.queries, 1)}"
+        steps["Go on"] = f"{resume} --budget {2 * max(outcome.queries, 1)}"
     if outcome.best:
-        program, run = resume_command.partition(" --resume ")[0], shlex.quote(str(outcome.folder))
         steps["Report"] = f"{program} report {run}"
         steps["Export"] = f"{program} export {run} --out export"
     return steps

@@ -1,8 +1,11 @@
 """Generations written out: the labelled populations after selection, crossover and mutation."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from functools import cache
 
+import numpy as np
+
+from ga_vector.facts import Floats, Origin
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.words import NO_ANSWER, counted, listed
 
@@ -14,7 +17,20 @@ LABEL_WIDTH = 46
 
 KEY = """\
 Below, oldest first, is each generation that made this candidate or one of its ancestors.
-#N is evaluation N of evaluations.csv, and * marks the line of descent."""
+#N is evaluation N of evaluations.csv, and * marks the line of descent. Its origins:"""
+ORIGINS = {
+    Origin.START: "given by the user",
+    Origin.SEED: "made for the first population",
+    Origin.PROBE: "a mutation of one member, chosen to measure how the errors respond",
+    Origin.MODEL: "a step from one member toward the optimum of a model fitted to the answers",
+    Origin.OFFSPRING: "a child of two members, by selection, crossover and mutation",
+    Origin.RANDOM: "drawn at random",
+    Origin.SCRIPT: "asked by the user's own script",
+}
+NEARBY = 3
+UNBRED = """\
+Neither this candidate nor any of its ancestors above came from crossover. So here are the
+generations nearest to it that did breed, and * now marks where it takes part in them."""
 
 
 class Tracer:
@@ -26,23 +42,31 @@ class Tracer:
         """How one evaluation came about."""
         lineage = self._lineage
         blocks: list[str] = []
+        origins: set[str] = set()
         room = MOST_LINES
         for generation, kin in lineage.descent(number):
             if room <= 0:
                 blocks.append(f"Generations up to {generation + 1} are left out for length.")
                 break
             blocks.append(self.generation(generation, kin))
+            origins.update(lineage.origins[list(kin)].tolist())
             room -= blocks[-1].count("\n")
-        errors = zip(lineage.run.names, lineage.archive.errors[number].tolist(), strict=True)
-        scores = ", ".join(f"{name} {error!r}" for name, error in errors)
-        head = f"{title}: {self._scored(number)}\n{scores}\n{self._genes(number)}"
-        return "\n\n".join([head, KEY, *reversed(blocks)]) + "\n"
+        blocks.reverse()
+        if Origin.OFFSPRING not in origins and lineage.bred:
+            own = lineage.generations[number]
+            nearest = sorted(lineage.bred, key=lambda each: abs(each - own))[:NEARBY]
+            blocks += [UNBRED, *(self.generation(each, {number}) for each in sorted(nearest))]
+        errors = self._errors(lineage.archive.errors[number])
+        head = f"{title}: {self._scored(number)}\n{errors}\n{self._genes(number)}"
+        key = [KEY, *(f"  {each:10} {ORIGINS[each]}" for each in Origin if each in origins)]
+        return "\n\n".join([head, "\n".join(key), *blocks]) + "\n"
 
     def generation(self, generation: int, kin: Set[int] = frozenset()) -> str:
-        """One generation's stages, with `kin` and their parents marked."""
+        """One generation's stages, with `kin` marked, and the parents of those born in it."""
         lineage = self._lineage
         brood = lineage.run.broods[generation]
-        marked = {*kin, *(parent for child in kin for parent in lineage.parents(child))}
+        born = (each for each in kin if lineage.generations[each] == generation)
+        marked = {*kin, *(parent for child in born for parent in lineage.parents(child))}
         members = _some(lineage.members(generation).tolist(), marked)
         crossed = {child: row for child in members if (row := lineage.crossed(child)) is not None}
         others = [member for member in members if member not in crossed]
@@ -55,9 +79,9 @@ class Tracer:
             return [line(each, self._scored(each), self._genes(each)) for each in numbers]
 
         stages = {}
-        if crossed:
-            population = _some(brood.population.tolist(), marked)
+        if population := _some(brood.population.tolist(), marked):
             stages[f"Initial population{_share(population, brood.population)}"] = whole(population)
+        if crossed:
             stages["After selection (the parents, in pairs)"] = [
                 row
                 for place, couple in enumerate(self._couples(crossed), 1)
@@ -71,7 +95,9 @@ class Tracer:
         if sources:
             stages["Stepped from"] = whole(sources)
         if others:
-            stages["Proposed without selection, crossover or mutation"] = whole(others)
+            stages["Proposed without selection, crossover or mutation"] = [
+                row for other in others for row in [*whole([other]), *self._step(other)]
+            ]
         size = counted(len(brood), "candidate") + _share(members, brood.candidates)
         heading = f"=== Generation {generation + 1}: {brood.activity}, {size} ==="
         return "\n\n".join([heading, *("\n".join([name, *rows]) for name, rows in stages.items())])
@@ -81,6 +107,22 @@ class Tracer:
         fitness = f"fitness {float(lineage.fitness[number])!r}"
         score = fitness if lineage.answered[number] else NO_ANSWER
         return f"#{number} ({lineage.origins[number]}) {score}"
+
+    def _errors(self, errors: Floats) -> str:
+        named = zip(self._lineage.run.names, errors.tolist(), strict=True)
+        return ", ".join(f"{name} {error!r}" for name, error in named)
+
+    def _step(self, number: int) -> Iterator[str]:
+        """What a candidate that was not bred changed, and how that turned out."""
+        lineage = self._lineage
+        candidates = lineage.archive.candidates
+        for parent in lineage.parents(number):
+            changed = np.flatnonzero(candidates[number] != candidates[parent])
+            yield f"    genes changed from #{parent}: {listed(changed, MOST_GENES)}"
+        if np.isfinite(predicted := lineage.predicted[number]).all():
+            yield f"    predicted: {self._errors(predicted)}"
+        if lineage.answered[number]:
+            yield f"    answered:  {self._errors(lineage.archive.errors[number])}"
 
     def _parentage(self, child: int) -> str:
         return " x ".join(f"#{parent}" for parent in self._lineage.parents(child))

@@ -11,6 +11,7 @@ from ga_vector.errors import InputError
 from ga_vector.mock.server import MockServer
 from tests.support.finished import finished
 from tests.support.mock_client import post
+from tests.support.service import service
 
 ROOT = Path(__file__).parents[2]
 KEY = "a-secret-key"
@@ -46,8 +47,25 @@ def test_a_default_run_exports_ten_good_vectors_and_views_cost_no_request(tmp_pa
 
 
 def test_several_runs_get_a_page_beside_them(tmp_path):
-    invoke("report", *(finished(tmp_path / name, budget=1).folder for name in "ab"))
+    for name in "ab":
+        finished(tmp_path / name, budget=1)
+    (tmp_path / "ledger.sqlite").touch()
+    invoke("report", *tmp_path.glob("*"))
     assert "2 runs compared" in (tmp_path / "comparison.html").read_text("utf-8")
+
+
+def test_a_token_in_an_address_is_in_no_view(tmp_path):
+    with service(lambda request: sum(request.genes("candidate"))) as server:
+        for name in "ab":
+            evaluator = {"kind": "http", "url": f"{server.url}?t=hush-{name}"}
+            finished(tmp_path / name, None, budget=1, evaluator=evaluator)
+    invoke("report", tmp_path / "a", tmp_path / "b")
+    page = (tmp_path / "comparison.html").read_text("utf-8")
+
+    for text in page, invoke("status", tmp_path), invoke("status", tmp_path / "a"):
+        assert server.url.removesuffix("/fitness") in text
+        assert "hush" not in text
+    assert "?t=…" in page
 
 
 @pytest.mark.parametrize(

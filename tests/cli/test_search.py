@@ -48,6 +48,16 @@ def test_json_is_alone_on_standard_output(server, cli):
     assert "Spent 8 queries" in err
 
 
+def test_a_noisy_function_does_not_spoil_the_json(server, tmp_path):
+    code = "import os\ndef loss(genes): print('a'); os.system('echo b'); return 1.0"
+    (tmp_path / "noisy.py").write_text(code)
+    noisy = "evaluator={kind: function, function: 'noisy:loss'}"
+    _, out, err = finish(spawn("--config", "settings.yaml", "--set", noisy, "--json"))
+
+    assert json.loads(out)["queries"] == 8
+    assert {"a", "b"} < set(err.splitlines())
+
+
 def test_the_live_view_costs_no_request(server, cli, monkeypatch):
     plain = cli("--config settings.yaml --runs plain")[2]
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm"}.items():
@@ -80,7 +90,36 @@ def test_status_shows_runs_and_quota_and_sends_nothing(server, cli, tmp_path):
         assert re.search(rf"budget.*8 of 8.*{best['fitness']:.6g}", out, re.DOTALL)
         assert f"{server.url}: 4 of 12 left" in out
     assert "runs/bad" in cli("status")[1]
+    cli("--config settings.yaml --name b --set 'evaluator={kind: function, function: math:fsum}'")
+    assert "quota" not in cli("status runs/b")[1]
     assert len(server.vectors) == 8
+
+
+def test_a_run_may_be_given_by_the_name_that_status_lists(server, cli):
+    cli("--config settings.yaml --name a --budget 1")
+    cli("--config settings.yaml --name b --budget 1 --runs other")
+    for line in "a", "runs/a --runs runs", "b --runs other", "other/b --runs other":
+        assert cli(f"--resume {line} --budget 2")[0] == 0
+    assert "2 of 2" in cli("status a")[1]
+    assert cli("status other") == cli("status --runs other")
+    assert cli("export a --out out")[0] == 0
+
+
+def test_a_run_outlives_the_reader_of_its_output(server):
+    process = spawn("--config", "settings.yaml", stderr=subprocess.STDOUT)
+    process.stdout.close()
+    assert (process.wait(120), len(server.vectors)) == (0, 8)
+
+
+def test_output_that_cannot_be_encoded_or_written_ends_in_no_traceback(server):
+    arguments = "--config", "settings.yaml", "--name", "größe"
+    status, out, _ = finish(spawn(*arguments, environment={"PYTHONIOENCODING": "ascii"}))
+    assert (status, "gr\\xf6\\xdfe" in out) == (0, True)
+
+    with Path(os.devnull).open() as unwritable:
+        _, _, err = finish(spawn("status", stdout=unwritable))
+    assert err.startswith("Error: ")
+    assert "Traceback" not in err
 
 
 def test_submit_sends_the_best_within_the_quota_and_outside_the_budget(server, cli):
@@ -124,7 +163,11 @@ def test_a_history_is_read_once_and_a_copied_run_needs_no_other_file(server, cli
         ("--config settings.yaml --runs settings.yaml/runs", "Cannot write in"),
         ("--config settings.yaml --runs settings.yaml --name a", "Cannot write in"),
         ("--config settings.yaml --url mock", "the mock's surface has 11"),
+        ("--resume runs/a --runs other", "--runs is for a new run"),
         ("settings.yaml", "--config settings.yaml"),
+        ("run --config settings.yaml", "either --config"),
+        ("runs/a", "--resume RUN"),
+        ("--config settings.yaml --budget 0", "Error: --budget: should be"),
         ("--config settings.yaml --set budget 3", "--set KEY=VALUE"),
         ("--runs other status", "after the command"),
         ("submit runs/a", "not a run"),

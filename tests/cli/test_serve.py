@@ -1,4 +1,5 @@
 import json
+import shlex
 import signal
 import subprocess
 import sys
@@ -8,7 +9,8 @@ from pathlib import Path
 from ga_vector.mock.faults import REFUSAL
 from tests.support.mock_client import post
 
-SERVE = [sys.executable, Path(__file__).parents[2] / "main.py", "serve", "--port", "0"]
+ROOT = Path(__file__).parents[2]
+SERVE = [sys.executable, ROOT / "main.py", "serve", "--port", "0"]
 
 
 @contextmanager
@@ -34,6 +36,18 @@ def test_flags_choose_the_problem_the_key_the_quota_and_the_faults(tmp_path):
     outcomes = [json.loads(line)["outcome"] for line in log.read_text().splitlines()]
     assert outcomes == ["refuse", "answer", "answer", "reject", "refuse"]
     assert "hush" not in log.read_text()
+
+
+def test_the_printed_command_runs_up_to_the_quota_and_is_never_refused(tmp_path):
+    flags = "--degree", "2", "--quota", "4"
+    with subprocess.Popen([*SERVE, *flags], cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            command = next(line for line in process.stdout if "GA_VECTOR_KEY" in line).strip()
+            command += f" --json --runs {shlex.quote(str(tmp_path))}"
+            done = subprocess.run(command, shell=True, cwd=ROOT, capture_output=True, timeout=60)
+        finally:
+            process.terminate()
+    assert json.loads(done.stdout)["stop"] == "quota"
 
 
 def test_a_mistaken_flag_is_named():

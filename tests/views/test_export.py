@@ -8,6 +8,7 @@ import pytest
 from ga_vector.errors import InputError
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
+from ga_vector.views.lineage import Lineage
 from tests.support.finished import TOUR, bowls, finished, holed
 
 
@@ -96,6 +97,21 @@ def test_a_guided_step_is_not_passed_off_as_breeding(tmp_path):
         assert "After" not in block
         assert [row[0] for row in stage(block, "Stepped from")] == [brood.parents[0, 0]]
         assert [row[1] for row in stage(block, "Proposed")] == brood.candidates.tolist()
+        assert [row[0] for row in stage(block, "Initial")] == brood.population.tolist()
+        changed = np.flatnonzero(brood.candidates[0] != run.archive.candidates[brood.parents[0, 0]])
+        assert f"genes changed from #{brood.parents[0, 0]}: {changed.tolist()}" in block
+
+
+def test_the_trace_of_a_step_explains_it_and_still_shows_the_population_breeding(tmp_path):
+    lineage = Lineage(finished(tmp_path / "run", search={}))
+    step = int(np.argmax(lineage.origins == "model"))
+    descent, nearby = traces.Tracer(lineage).trace(step, "A step").split(traces.UNBRED)
+
+    assert traces.ORIGINS["model"] in descent
+    assert "After" not in descent
+    assert f"predicted: train {float(lineage.predicted[step, 0])!r}" in descent
+    assert nearby.count("After crossover") == min(3, len(lineage.bred)) > 0
+    assert set(re.findall(r"^\* #(\d+)", nearby, re.MULTILINE)) <= {str(step)}
 
 
 def test_a_long_trace_says_what_it_leaves_out(classic, tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 import re
 from dataclasses import replace
-from io import StringIO
+from io import BytesIO, StringIO, TextIOWrapper
 from pathlib import Path
 from time import sleep, time
 
@@ -41,9 +41,9 @@ def console(terminal=False):
     return Console(file=StringIO(), width=80, force_terminal=terminal, _environ={"TERM": "xterm"})
 
 
-def summary(resume=RESUME, **changes):
+def summary(**changes):
     screen = console()
-    print_summary(screen, replace(OUTCOME, **changes), resume)
+    print_summary(screen, replace(OUTCOME, **changes), "python main.py")
     return screen.file.getvalue()
 
 
@@ -111,7 +111,9 @@ def test_other_peoples_text_is_never_markup_or_a_command_to_the_terminal(termina
     with RunView(screen) as view:
         view.update(replace(PROGRESS, folder=Path(text), best=best, wait=Wait(text, 0)))
         view.notice(text)
-    print_summary(screen, replace(OUTCOME, reason=text, best=best, start=None), text)
+    print_summary(
+        screen, replace(OUTCOME, stop=Stop.FAILING, reason=text, best=best, start=None), text
+    )
     assert screen.file.getvalue().count(shown) >= 6
     assert "\x1b]" not in screen.file.getvalue()
 
@@ -132,8 +134,8 @@ def test_sparklines(values, line):
 
 def test_the_summary_has_the_result_its_cost_and_the_next_steps():
     text = summary()
-    assert "Out of budget. All of it is spent." in text
-    assert "200 queries of 200; 2 failed; 1 answer came free" in text
+    assert "Out of budget. Spent 200 queries of 200; 2 failed; 1 answer came free" in text
+    assert text.endswith("\n")
     assert re.search(r"fitness +1.3e11 +1.3e10 +10× lower", text)
     assert "[0.0, -1.5e-12]" in text
     assert f"{RESUME} --budget 400\n" in text
@@ -143,12 +145,27 @@ def test_the_summary_has_the_result_its_cost_and_the_next_steps():
 
 
 def test_a_stopped_run_gets_its_command_whole_however_long():
-    resume = f"ga-vector --resume {'long/' * 30}run"
-    text = summary(resume, stop=Stop.QUOTA, frees_at=time(), best=None, start=None)
+    folder = Path("long/" * 30)
+    resume = f"python main.py --resume {folder}"
+    text = summary(folder=folder, stop=Stop.QUOTA, frees_at=time(), best=None, start=None)
     assert f"{resume}\n" in text
     assert f"{resume} --wait\n" in text
     assert "The next query may go at" in text
     assert "Report" not in text
+
+
+def test_a_refusal_claims_no_quota_and_names_the_setting_that_may_be_wrong():
+    text = summary(stop=Stop.REFUSED, quota_left=149)
+    assert "149" not in text
+    assert "evaluator.daily_quota" in text
+    assert "daily_quota" not in summary(stop=Stop.REFUSED, quota_left=199, best=None)
+
+
+def test_a_terminal_without_unicode_gets_a_view_in_ascii():
+    file = TextIOWrapper(BytesIO(), "ascii")
+    with RunView(Console(file=file, force_terminal=True, _environ={"TERM": "xterm"})) as view:
+        view.update(PROGRESS)
+    assert b"37 of 200" in file.buffer.getvalue()
 
 
 def test_the_summary_of_a_long_tour_fits_a_screen():

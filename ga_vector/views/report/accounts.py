@@ -1,6 +1,7 @@
 """What a run cost, and how it was set up."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -54,7 +55,9 @@ def formula(objective: Objective) -> str:
 
 def settings(run: SavedRun) -> dict[str, str]:
     """By the dotted keys that `--set` takes."""
-    return {key: _shortened(text) for key, text in _flat(run).items()}
+    unused = () if run.settings.evaluator.is_mock else "evaluator.mock."
+    flat = _flat(run)
+    return {key: _shown(key, flat[key]) for key in flat if not key.startswith(unused)}
 
 
 def differences(runs: Sequence[SavedRun]) -> list[list[str]]:
@@ -62,7 +65,8 @@ def differences(runs: Sequence[SavedRun]) -> list[list[str]]:
     flats = [_flat(run) for run in runs]
     keys = dict.fromkeys(key for flat in flats for key in flat)
     rows = {key: [flat.get(key, "–") for flat in flats] for key in keys}
-    return [[key, *map(_shortened, row)] for key, row in rows.items() if len(set(row)) > 1]
+    differing = {key: row for key, row in rows.items() if len(set(row)) > 1}
+    return [[key, *(_shown(key, text) for text in row)] for key, row in differing.items()]
 
 
 def comparable(runs: Sequence[SavedRun]) -> bool:
@@ -85,5 +89,7 @@ def _leaves(section: Mapping[str, object], prefix: str = "") -> Iterator[tuple[s
             yield prefix + key, value if isinstance(value, str) else json.dumps(value)
 
 
-def _shortened(text: str) -> str:
+def _shown(key: str, text: str) -> str:
+    if key == "evaluator.url":  # a page gets passed on, and any value after the ? may be a token
+        text = re.sub(r"([?&][^&=]*=)[^&]+", r"\1…", text)
     return text if len(text) <= LONGEST_SETTING else text[:LONGEST_SETTING] + "…"

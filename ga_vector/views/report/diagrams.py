@@ -56,8 +56,7 @@ def diagrams(lineage: Lineage) -> list[Diagram]:
 
 def _chosen(lineage: Lineage) -> list[int]:
     """Those that led up to the best; if enough generations bred, only such."""
-    broods = lineage.run.broods
-    bred = [generation for generation, brood in enumerate(broods) if brood.crossed is not None]
+    broods, bred = lineage.run.broods, lineage.bred
     last = int(lineage.generations[lineage.leaders[0]])
     if bred:
         last = max((generation for generation in bred if generation <= last), default=bred[0])

@@ -10,6 +10,7 @@ from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 
 RECENT = 10
+TAME_SHARE = 0.85
 DOTS: dict[str, Any] = {"markersize": 4, "markeredgewidth": 1, "alpha": 0.7, "clip_on": False}
 
 
@@ -23,11 +24,7 @@ class Predictions:
 
 
 def predictions(lineage: Lineage) -> Predictions | None:
-    run, answers = lineage.run, lineage.archive.errors
-    expected = np.full_like(answers, np.nan)
-    for generation, brood in enumerate(run.broods):
-        if brood.predicted is not None:
-            expected[lineage.members(generation)] = brood.predicted
+    run, answers, expected = lineage.run, lineage.archive.errors, lineage.predicted
     numbers = np.flatnonzero(lineage.answered & np.isfinite(expected).all(axis=1))
     if not len(numbers):
         return None
@@ -39,21 +36,25 @@ def predictions(lineage: Lineage) -> Predictions | None:
 
     shown = canvas.thinned(numbers)
     agreement = canvas.new_axes(canvas.HALF, "answered", "predicted")
-    limits = canvas.fit(agreement, "x", answers[shown].ravel())
-    canvas.fit(agreement, "y", answers[shown].ravel())
+    # A few wild candidates would squeeze all the others into a corner.
+    costs = lineage.archive.costs[shown]
+    in_view = answers[shown[costs <= np.quantile(costs, TAME_SHARE, method="higher")]].ravel()
+    limits = canvas.fit(agreement, "x", in_view)
+    canvas.fit(agreement, "y", in_view)
     agreement.plot(limits, limits, color=canvas.FAINT, linewidth=1)
     history = canvas.query_axes(canvas.HALF, "relative miss", run.queries_at[-1])
     canvas.fit(history, "y", misses[shown].ravel())
-    placed = np.clip(expected, *limits)
+    across, up = np.clip(answers, *limits), np.clip(expected, *limits)
+    inside = (across == answers) & (up == expected)
     legend = {}
     for column, (name, colour) in enumerate(zip(run.names, cycle(canvas.SERIES))):
         history.plot(run.queries_at[shown], misses[shown, column], "o", color=colour, **DOTS)
-        within = placed[shown, column] == expected[shown, column]
+        within = inside[shown, column]
         for rows, face in (shown[within], colour), (shown[~within], "white"):
-            places = answers[rows, column], placed[rows, column]
+            places = across[rows, column], up[rows, column]
             agreement.plot(*places, "o", color=colour, mfc=face, **DOTS)
         legend[name] = ("dot", colour)
-    beyond = {"off the chart": ("ring", canvas.FAINT)} if (placed != expected)[shown].any() else {}
+    beyond = {} if inside[shown].all() else {"off the chart": ("ring", canvas.FAINT)}
     charts = (
         canvas.chart(agreement, "Prediction against answer", legend | beyond),
         canvas.chart(history, "Each prediction's miss", legend),
