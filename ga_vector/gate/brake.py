@@ -10,6 +10,10 @@ from math import inf
 
 from ga_vector.stop import Stop
 
+# Of a time limit, the lesser of these is kept for writing the results and for Python's own exit.
+CLOSING_SECONDS = 1
+CLOSING_SHARE = 0.05
+
 
 class Halt(Exception):
     """The run can go no further for now. What is unanswered stays pending."""
@@ -43,7 +47,10 @@ class Brake:
         """The reason to start nothing that takes `ahead` seconds."""
         if self.interrupted:
             return interruption()
-        if self._seconds is not None and time.monotonic() + ahead - self._began >= self._seconds:
+        if self._seconds is None:
+            return None
+        closing = min(CLOSING_SECONDS, CLOSING_SHARE * self._seconds)
+        if time.monotonic() + ahead + closing - self._began >= self._seconds:
             return Halt(Stop.TIME, f"The limit of {self._seconds:g} seconds is reached.")
         return None
 
