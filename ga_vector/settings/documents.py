@@ -1,5 +1,6 @@
 """Reading YAML: a settings file with the files that it extends, and a `--set KEY=VALUE`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
         return [top]
     if not isinstance(extends.value, str):
         raise InputError(f"{extends.place}: extends: should be the path of one settings file.")
-    parent = file.parent / Path(extends.value).expanduser()
+    parent = file.parent / at_home(extends.value)
     chain = (*extended_by, file)
     if not parent.is_file():
         raise InputError(
@@ -34,6 +35,11 @@ def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
         circle = " → ".join(link.name for link in (*chain, parent))
         raise InputError(f"{extends.place}: extends: goes in a circle, {circle}. Remove one link.")
     return [*read_layers(parent, chain), top]
+
+
+def at_home(path: Path | str) -> str:
+    """With a leading `~` expanded. `Path.expanduser` would raise for a name like ~start.txt."""
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def read_assignment(text: str) -> tuple[str, Any]:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from ga_vector.errors import InputError
 from ga_vector.section import Section
-from ga_vector.settings.documents import read_assignment, read_layers
+from ga_vector.settings.documents import at_home, read_assignment, read_layers
 from ga_vector.settings.given import Given
 from ga_vector.settings.mistakes import explain
 
@@ -78,7 +78,7 @@ def _anchored(section: Model, given: Given) -> Model:
     changes: dict[str, Path | Section] = {}
     for name, value in section:
         if isinstance(value, Path):
-            changes[name] = given.nearest([name]).folder.resolve() / value.expanduser()
+            changes[name] = given.nearest([name]).folder.resolve() / at_home(value)
         elif isinstance(value, Section) and name in given.children:
             changes[name] = _anchored(value, given.children[name])
     return section.model_copy(update=changes)

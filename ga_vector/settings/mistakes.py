@@ -104,14 +104,16 @@ class _Mistake:
             if name in other.model_fields:
                 chosen = self.given.nearest(section).kind
                 return f"belongs to kind {kind}, not {chosen}. Remove it, or change the kind."
-        names = [*fields_of(self._section(tuple(section))), *([] if section else ["extends"])]
+        is_flag = self.given.nearest(self.key).place.startswith("--")
+        names = [*fields_of(self._section(tuple(section)))]
+        names += [] if section or is_flag else ["extends"]
         # `quota` means evaluator.daily_quota sooner than the deeper evaluator.mock.quota.
         last = name.rpartition(".")[2]
         alike = [key for key in every_key(self.model) if f"_{key[-1]}".endswith(f"_{last}")]
         if not alike:
             return f"unknown key. {_choices(name, names)}"
         key = min(alike, key=lambda key: (".".join(key) != name, len(key), key[-1] != last))
-        if self.given.nearest(self.key).place.startswith("--"):
+        if is_flag:
             return f"unknown key. Did you mean {'.'.join(key)}?"
         if len(key) == 1:
             return f"unknown key. Did you mean {key[0]}, with no indent?"

@@ -158,6 +158,7 @@ def test_a_history_is_read_once_and_a_copied_run_needs_no_other_file(server, cli
         ("--resume runs/a --name b", "--name is for a new run"),
         ("--config settings.yaml --history missing.csv", "missing.csv"),
         ("--config settings.yaml --start missing.txt", "missing.txt"),
+        ("--config settings.yaml --start ~missing.txt", "~missing.txt"),
         ("--config settings.yaml --set objective.trian=1", "Did you mean train"),
         ("--config settings.yaml --set workers.processes=2", "stay on threads"),
         ("--config settings.yaml --runs settings.yaml/runs", "Cannot write in"),

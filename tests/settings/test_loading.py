@@ -142,6 +142,7 @@ def test_a_secret_put_in_settings_is_not_repeated(text):
     [
         ("budget", "--set budget: should be KEY=VALUE"),
         ("eta=2", r"Did you mean search.crossover.eta\?"),
+        ("extends=a.yaml", "Use one of: seed,"),
         ("seed=-1", "--set: seed: should be greater"),
     ],
 )
@@ -165,6 +166,7 @@ def test_a_mistake_is_blamed_on_the_file_that_made_it():
     [
         ("extends: run.yaml", "circle, run.yaml → problem.yaml → run.yaml"),
         ("extends: gone.yaml", "problem.yaml:1: extends: there is no file gone.yaml"),
+        ("extends: ~gone.yaml", "there is no file ~gone.yaml"),
         ("extends: [a, b]", "should be the path of one settings file"),
         ("[0.5, 1]", "problem.yaml: is not a settings file"),
         ("", "run.yaml: space: is missing"),
