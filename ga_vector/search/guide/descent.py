@@ -14,6 +14,7 @@ from ga_vector.search.guide.model import LEAST_STRETCH, Model
 from ga_vector.search.guide.notes import Notes, Shape
 from ga_vector.search.guide.posterior import Part
 from ga_vector.search.guide.probes import Doubt
+from ga_vector.search.guide.sample import coefficients
 from ga_vector.search.guide.steps import Stepper
 from ga_vector.search.guide.trust import reaches
 from ga_vector.spaces.vector.box import Box
@@ -23,6 +24,7 @@ PRECISION = 1e-12
 # An answer that is predicted to within this share of the cost teaches little.
 FOREGONE = 1e-4
 NUDGE = 0.05
+LONG_DESCENT = 2
 # With many genes, one fit chooses several probes.
 GENES_A_PROBE = 12
 # A step must be expected to gain this many times what it leaves on the table.
@@ -93,6 +95,13 @@ class Descent:
         origins = [Origin.MODEL, *probes.origins[1:]] if notes.stepped else probes.origins
         return replace(probes, origins=origins, predicted=self.model.errors(vectors))
 
+    @cached_property
+    def _manner(self) -> Shape:
+        """A descent that goes on and on is in a long valley, whose shape only long probes show."""
+        queries = len(self._archive) - self._notes.surveyed
+        long = queries > LONG_DESCENT * coefficients(len(self._notes.genes))
+        return Shape.BOWL if long and not self._exact else self._shape
+
     def _due_step(self, rng: Generator) -> Floats | None:
         if self._notes.pause or len(self._off_bounds):
             return None
@@ -119,7 +128,7 @@ class Descent:
     def _step(self) -> Floats | None:
         """The step to take, if the model knows enough for one."""
         stepper, size = self._stepper, self._sample.size
-        if stepper.gain <= STEP_ODDS[self._shape] * self.doubt.regret:
+        if stepper.gain <= STEP_ODDS[self._manner] * self.doubt.regret:
             return None
         steps = stepper.newton[None] if self._exact else stepper.shortened(self._notes.radius)
         steps = self._askable(self._trusted(steps))
@@ -155,7 +164,9 @@ class Descent:
 
     def _probes(self, rng: Generator, count: int) -> Floats:
         notes, sample = self._notes, self._sample
-        length, shares = np.sqrt(2 * self.hope), PROBE_LENGTHS[self._shape]
+        length, shares = np.sqrt(2 * self.hope), PROBE_LENGTHS[self._manner]
+        if notes.probes > len(notes.genes) and not self._exact:
+            shares = PROBE_LENGTHS[Shape.IRREGULAR]
         if self._exact and len(notes.genes) <= bowl.MOST_GENES:
             # With few genes the quadratic is soon complete, and long probes fix it best.
             length, shares = max(length, np.sqrt(sample.size)), shares[1:]

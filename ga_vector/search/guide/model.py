@@ -42,11 +42,20 @@ class Model:
         return model
 
     @classmethod
-    def local(cls, sample: Sample, metric: Metric, amplitudes: Floats) -> "Model":
+    def local(
+        cls, sample: Sample, metric: Metric, amplitudes: Floats, reaches: Floats
+    ) -> tuple["Model", Metric]:
+        """A fit near the centre, and the metric for the next one."""
         points, residuals = _departures(sample, metric)
-        return cls(
-            sample, metric, Terrain(points, residuals, sample, amplitudes, metric.unmixer, 1)
-        )
+        terrain = Terrain(points, residuals, sample, amplitudes, metric.unmixer, tunings=1)
+        model = cls(sample, metric, terrain)
+        # Follow the curvatures, of either sign, but flatten no more than the fit can tell.
+        curvatures, directions = model.spectrum
+        resolution = np.minimum(terrain.curvature_spreads(directions.T), 1)
+        factors = np.clip(np.maximum(np.abs(curvatures), resolution), LEAST_STRETCH, MOST_STRETCH)
+        stretched = metric.stretched(directions, factors)
+        sizes = metric.sizes**0.9 * np.maximum(stretched.lengths, np.sqrt(2) / reaches) ** 0.1
+        return model, Metric(stretched.whitener, sizes)
 
     @property
     def settled(self) -> bool:
@@ -79,20 +88,6 @@ class Model:
         sample = self.sample
         changes = self.predict(vectors[:, sample.genes] - sample.centre).changes
         return sample.level * sample.unpowered(changes)[:, : sample.errors]
-
-    def next_metric(self, radius: float, reaches: Floats) -> Metric:
-        """Follow a local fit's curvatures, of either sign, but flatten no more than it can tell."""
-        curvatures, directions = self.spectrum
-        slope = self.quadratic(self.sample.weights)[0]
-        near = self.metric.whiten(self.sample.steps[: 2 * len(slope)])
-        reach = min(radius, 3 * np.median(np.linalg.norm(near, axis=1)), 2 * np.linalg.norm(slope))
-        reach = max(reach, 1e-30)
-        from_slope = ((self.posterior.slope_covariance @ directions) * directions).sum(axis=0)
-        doubt = self.posterior.predict(reach * directions.T).variances - reach**2 * from_slope
-        factors = np.maximum(np.abs(curvatures), np.minimum(np.abs(doubt) ** 0.5 / reach**2, 1))
-        metric = self.metric.stretched(directions, np.clip(factors, LEAST_STRETCH, MOST_STRETCH))
-        sizes = metric.sizes**0.9 * np.maximum(metric.lengths, np.sqrt(2) / reaches) ** 0.1
-        return Metric(metric.whitener, sizes)
 
 
 def _round_bowl(points: Floats, sample: Sample) -> Floats:

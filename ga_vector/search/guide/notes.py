@@ -95,6 +95,8 @@ class Notes:
     """How far the newest query went."""
     stepped: bool = False
     """Whether that query was meant to improve, and not only to learn."""
+    probes: int = 0
+    """Queries in a row that were not steps."""
     pause: int = 0
     """Probes to make before the next step, because the last one failed."""
     misfits: int = 0
@@ -107,7 +109,7 @@ class Notes:
 
     @classmethod
     def recall(cls, memory: Memory) -> "Notes | None":
-        if memory.get("edition") != EDITION:
+        if memory.get("edition") != EDITION or any(note.name not in memory for note in fields(cls)):
             return None
         blank = cls(_floats(), _floats(), _floats())
         for note in fields(cls):

@@ -27,7 +27,7 @@ class Part(IntEnum):
 
 # Each part's variance, as a multiple of its kernel: at first, at least and at most.
 FIRST_AMPLITUDES = np.array([3, 1e-3, 1e-2, 1e-3, 1, 1, 1e-6])
-LEAST_AMPLITUDES = np.array([3, 1e-12, 1e-12, 1e-12, 0.1, 1e-6, 1e-12])
+LEAST_AMPLITUDES = np.array([3, 1e-100, 1e-100, 1e-100, 0.1, 1e-6, 1e-100])
 MOST_AMPLITUDES = np.array([1e4, 1e30, 1e30, 1e30, 1e6, 1e30, 1e4])
 
 

@@ -148,8 +148,9 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     vectors = vectors[:, notes.genes]
     distances = np.linalg.norm(metric.whiten(vectors - vectors[0]), axis=1)
     usable = (distances > 0) & (distances < FARTHEST) & (np.abs(changes).max(axis=1) < FARTHEST**2)
-    hinted = np.arange(len(vectors)) >= len(ranked)
-    rows = _nearest(distances, np.flatnonzero(usable), hinted, notes)
+    ages = np.full(len(vectors), np.inf)
+    ages[: len(ranked)] = len(archive) - ranked
+    rows = _chosen(distances, ages, np.flatnonzero(usable), notes)
     if not len(rows):
         raise np.linalg.LinAlgError("no answer is near enough to fit")
 
@@ -171,20 +172,23 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
         changes=changes[rows],
         noise=noise,
         variances=(spread**2).sum(axis=1) + round_off[rows] ** 2,
-        hinted=hinted[rows],
+        hinted=np.isinf(ages[rows]),
         round_off=float(round_off[0]),
         answered=vectors - vectors[0],
         failed=archive.candidates[failed][:, notes.genes] - vectors[0],
     )
 
 
-def _nearest(distances: Floats, usable: Indices, hinted: Mask, notes: Notes) -> Indices:
+def _chosen(distances: Floats, ages: Floats, usable: Indices, notes: Notes) -> Indices:
+    """The rows to fit, nearest first. A log's rows are infinitely old."""
+    hinted = np.isinf(ages)
     genes = len(notes.genes)
     rows = usable[np.argsort(distances[usable], kind="stable")]
     most = min(max(2 * coefficients(genes), 30), MOST_ROWS)
     # A log's rows, however near, leave at least half the room to the server's own answers.
     rows = rows[~hinted[rows] | (np.cumsum(hinted[rows]) <= max(most // 2, most - (~hinted).sum()))]
-    rows = rows[:most]
+    # The newest always have a place, or a cluster of near rows would shut out every long probe.
+    rows = rows[np.sort(np.argsort(ages[rows] > most / 2, kind="stable")[:most])]
     if notes.shape == Shape.EXACT:
         return rows
     near: Indices = rows[distances[rows] < LOCAL_SPAN * distances[rows[: genes + 1]].max(initial=0)]

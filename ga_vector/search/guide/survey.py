@@ -126,7 +126,7 @@ class Survey:
             power: abs(parabola.at(check.step) - axis.change(check, power))
             for power, parabola in parabolas.items()
         }
-        self.power = min(powers, key=lambda power: misses[power] * (3 if power == 2 else 1))
+        self.power = min(powers, key=lambda power: misses[power] * (100 if power == 2 else 1))
         miss, (slope, curvature) = misses[self.power], parabolas[self.power]
         if miss > EXACT_WITHIN:
             self.noise = self._scatter(axis.probe(check.step * 1e-9), miss)

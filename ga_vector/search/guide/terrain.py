@@ -62,6 +62,17 @@ class Terrain:
             from_slope @ self._slope_root.T,
         )
 
+    def curvature_spreads(self, directions: Floats) -> Floats:
+        """The standard deviation of the cost's curvature along each unit row."""
+        parts = Part.CURVATURE, Part.GENE_CURVATURE
+        kernels, priors = self._kernels_at(directions), self._prior_variances(directions)
+        seen = self._mixed({part: kernels[part] for part in parts}) @ self._decorrelator.T
+        prior = self._mixed({part: priors[part] for part in parts})
+        from_slope = seen @ self._design @ self._slope_root
+        variances: Floats = prior - (seen**2).sum(axis=1) + (from_slope**2).sum(axis=1)
+        spreads: Floats = 2 * np.sqrt(np.maximum(variances, 0))
+        return spreads
+
     def amplitudes(self) -> Floats:
         duals = self._duals @ self._sample.weights
         to_slope = self._slope_root.T @ self._design.T @ self._decorrelator

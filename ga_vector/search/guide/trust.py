@@ -30,7 +30,7 @@ def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: i
     metric = Metric.surveyed(findings.slopes, curvatures, has_floor)
     notes.stage, notes.surveyed, notes.faintest = Stage.DESCENT, len(archive), findings.faintest
     notes.whitener, notes.sizes, notes.amplitudes = metric.whitener, metric.sizes, FIRST_AMPLITUDES
-    notes.stride = 1.0
+    notes.stride, notes.probes = 1.0, 0
     notes.radius = np.inf if notes.shape == Shape.EXACT else FIRST_RADIUS
     notes.length, notes.pause, notes.misfits, notes.bred = 0.0, 0, 0, 0
     # Each pair of genes in play takes one query, so the strong ones alone are soon solved exactly.
@@ -70,8 +70,9 @@ def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Mod
             _doubt_premises(notes, history)
             return refit(archive, box, notes, history)
     else:
-        model = Model.local(sample, metric, notes.amplitudes)
-        metric = model.next_metric(notes.radius, reaches(notes, box, sample.centre))
+        model, metric = Model.local(
+            sample, metric, notes.amplitudes, reaches(notes, box, sample.centre)
+        )
     notes.whitener, notes.sizes = metric.whitener, metric.sizes
     notes.amplitudes = model.posterior.amplitudes()
 
@@ -89,6 +90,7 @@ def _review(archive: Archive, notes: Notes) -> None:
         return
     costs = archive.costs[archive.newest_numbers]
     notes.pause = max(0, notes.pause - 1)
+    notes.probes = 0 if notes.stepped else notes.probes + 1
     if np.isinf(costs[0]):
         notes.radius = (0.4 if notes.stepped else 0.7) * min(notes.radius, notes.length)
         # Ever shorter steps would only creep up to the wall. A better model may lead around it.
@@ -105,7 +107,7 @@ def _review(archive: Archive, notes: Notes) -> None:
         notes.stride = (
             min(2 * notes.stride, 1 / RANGE_SHARE) if as_foreseen else max(1, notes.stride / 2)
         )
-    else:
+    elif notes.probes <= len(notes.genes):
         notes.radius *= 1.3
     notes.length = 0.0
 
