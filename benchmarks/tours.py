@@ -18,11 +18,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.speed.measure import ROOT, Cost, reap
 from ga_vector.inputs.tsplib import parse_tour
 from ga_vector.settings.tour import TourSettings
 
-ROOT = Path(__file__).parents[1]
-RACES = ["rl11849:12", "rl11849:57", "pcb3038:27", "4000:27"]
+RACES = ["rl11849:15", "rl11849:60", "pcb3038:30", "4000:30"]
 PEER = """
 import os, sys, fast_tsp, numpy as np
 from ga_vector.settings.tour import TourSettings
@@ -59,7 +59,7 @@ def read(folder):
 
 
 def measured(arguments, **environment):
-    """A Python command's output, and its time and memory in words."""
+    """A Python command's output, and what it cost."""
     began = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
@@ -69,9 +69,8 @@ def measured(arguments, **environment):
         cwd=ROOT,
     ) as process:
         output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
-    return output, f"{wall:.1f} s, {cpu:.1f} CPU s, {usage.ru_maxrss / 1024:.0f} MB"
+        cost = reap(process, began)
+    return output, Cost(*cost, output) if cost else "failed"
 
 
 def race(folder, name, seconds):
@@ -89,7 +88,7 @@ def race(folder, name, seconds):
         stored = sum(file.stat().st_size for file in run.iterdir()) / 1e6
         print(f"{name} ga-vector: {scored(length)}, {effort}, {stored:.0f} MB on disk", flush=True)
         output, effort = measured(["-c", PEER, run / "cities.tsp", seconds])
-        print(f"{name} fast-tsp: {scored(float(output)) if output else 'failed'}, {effort}")
+        print(f"{name} fast-tsp: {scored(float(output)) if output else 'none'}, {effort}")
 
 
 if __name__ == "__main__":
