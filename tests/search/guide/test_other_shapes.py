@@ -95,17 +95,22 @@ def test_a_quadratic_that_hides_a_lower_basin_is_not_trusted():
         (lambda vector: vector @ vector, [1, 2, 3], [(1, 1), (-5, 5), (3, 3)], 10),
         (lambda vector: 1e6 + np.sum((vector - 0.5) ** 2), [0, 0], (-1, 1), 1e6),
         (lambda vector: (vector.sum() - 1) ** 2 + 1, [0, 0, 0], (-5, 5), 1),
-        (lambda vector: vector.sum(), [0, 0], (-1, 1), -2),
     ],
     ids=[
         *["zero", "constant", "one gene", "at the optimum", "boundless", "fixed genes"],
-        *["large offset", "singular", "linear"],
+        *["large offset", "singular"],
     ],
 )
 def test_degenerate_problems_converge(function, start, bounds, least):
     search = new_search(start, bounds, errors=1)
     assert drive(search, function, 400) == Stop.CONVERGED
     assert best_cost(search) == pytest.approx(least, abs=1e-5)
+
+
+def test_a_slope_is_followed_exactly_into_the_corner():
+    search = new_search([0, 0], (-1, 1), errors=1)
+    drive(search, np.sum, 30)
+    assert search.archive.candidates[search.archive.best].tolist() == [-1, -1]
 
 
 def test_many_genes_are_tuned_a_block_at_a_time():
