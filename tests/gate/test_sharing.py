@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from contextlib import closing
-from itertools import pairwise
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -140,7 +140,9 @@ def test_workers_keep_to_the_pace(tmp_path, server):
     with closing(sqlite3.connect(tmp_path / "a" / "journal.sqlite")) as journal:
         sent = [at for (at,) in journal.execute("SELECT time FROM requests")]
     assert len(sent) == len(server.vectors) == 8
-    assert min(later - earlier for earlier, later in pairwise(sent)) >= 1 / 25
+    # A request is noted at any moment before the next one's turn, so one gap is given away.
+    for (first, earlier), (last, later) in combinations(enumerate(sent), 2):
+        assert later - earlier >= (last - first - 1) / 25
 
 
 def test_the_start_can_come_from_the_server_once(tmp_path, server):
