@@ -121,7 +121,7 @@ def laps(count, parts):
     return np.diff(times).tolist()
 
 
-def throughput(kind, size, count, population):
+def throughput(kind, size, count, search):
     """Evaluations a second over a whole call, which starts any processes but not a cluster."""
     with ExitStack() as stack:
         workers = {"processes": size} if kind == "processes" else size
@@ -130,8 +130,11 @@ def throughput(kind, size, count, population):
 
             cluster = LocalCluster(n_workers=size, threads_per_worker=1, dashboard_address=None)
             workers = stack.enter_context(cluster).scheduler_address
-        options = {"budget": count, "workers": workers, "settings": plain(population)}
-        return count / seconds(ga_vector.optimise, fitness.slow_sphere, **PROBLEM, **options)
+        options = {"budget": count, "workers": workers, "settings": {"search": search}}
+        call = ga_vector.optimise  # which imports the library, before the clock starts
+        began = time.perf_counter()
+        run = call(fitness.slow_sphere, **PROBLEM, **options)
+        return run.queries / (time.perf_counter() - began)
 
 
 if __name__ == "__main__":

@@ -119,19 +119,24 @@ def flatness(bench):
 
 
 def workers(bench):
-    def rows():
-        alone = bench.result("throughput", "threads", 1, 80, 16)
-        yield "1", 16, f"{alone:.1f}", ""
-        for label, kind, population in (
-            ("8 threads", "threads", 16),
-            ("8 threads", "threads", 10),
-            ("8 processes", "processes", 16),
-            ("8 Dask workers", "dask", 16),
-        ):
-            rate = bench.result("throughput", kind, 8, 1600, population)
-            yield label, population, f"{rate:.1f}", f"{rate / alone:.1f}×"
+    def row(label, kind, search):
+        rate = bench.result("throughput", kind, 8, 1600, search)
+        return label, words(search), f"{rate:.1f}", f"{rate / alone:.1f}×"
 
-    return table(["Workers", "Population", "Evaluations a second", "Over one"], rows())
+    def words(search):
+        return ", ".join(f"`{key}: {value}`" for key, value in search.items())
+
+    def rows():
+        yield "1", words(plain), f"{alone:.1f}", ""
+        yield row("8 threads", "threads", plain)
+        yield row("8 threads", "threads", plain | {"population": 10})
+        yield row("8 threads", "threads", {"guide": "auto", "batch": 8})
+        yield row("8 processes", "processes", plain)
+        yield row("8 Dask workers", "dask", plain)
+
+    plain = {"guide": "none", "population": 16}
+    alone = bench.result("throughput", "threads", 1, 80, plain)
+    return table(["Workers", "`search`", "Evaluations a second", "Over one"], rows())
 
 
 def _serve(bench, count):
