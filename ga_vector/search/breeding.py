@@ -12,8 +12,9 @@ from ga_vector.spaces.base import Space
 
 # Rounds of drawing again in place of repeats, before a brood is left short.
 REDRAWS = 8
-# A space counts as used up when this many genes' worth of random candidates are all repeats.
-LAST_RESORT_GENES = 1_000_000
+# A space counts as used up when this many random draws for each known candidate are all repeats,
+# or as many as fit in this many genes.
+LAST_RESORT_DRAWS, LAST_RESORT_GENES = 1000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class Nursery:
         """Random candidates; none once the space is used up."""
         candidates = self.space.random(self.rng, self.size)
         if not len(self.archive.fresh(candidates)):
-            candidates = self.space.random(self.rng, 1 + LAST_RESORT_GENES // candidates.shape[1])
+            draws = LAST_RESORT_DRAWS * len(self.archive), LAST_RESORT_GENES // candidates.shape[1]
+            candidates = self.space.random(self.rng, 1 + min(draws))
         rows = self.archive.fresh(candidates)[: self.size]
         return Brood.of("sampling at random", candidates[rows], Origin.RANDOM)
 
