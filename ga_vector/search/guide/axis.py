@@ -53,7 +53,8 @@ class Axis:
 
     @property
     def value(self) -> float:
-        return float(self.archive.candidates[self.origin, self.gene])
+        # numpy's floats overflow to infinity, where Python's raise.
+        return np.float64(self.archive.candidates[self.origin, self.gene])
 
     @property
     def room(self) -> float:
@@ -74,7 +75,7 @@ class Axis:
         number = self.archive.number_of(vector)
         if number is None:
             raise Unanswered(vector)
-        return Probe(float(vector[self.gene]) - self.value, self.archive.errors[number])
+        return Probe(vector[self.gene] - self.value, self.archive.errors[number])
 
     def either_way(self, step: float) -> Probe:
         """A probe that, if the server fails on it, is tried once more on the other side."""
@@ -84,7 +85,7 @@ class Axis:
     def change(self, probe: Probe, power: int) -> float:
         """The cost's change in levels; infinite if the probe failed."""
         changes = powered_changes(probe.errors, self.archive.errors[self.origin], power)
-        change = float(changes @ self.weights) / self.level
+        change = np.float64(changes @ self.weights) / self.level
         return change if abs(change) < 1e150 else np.inf
 
     def parabola(self, one: Probe, other: Probe, power: int) -> Parabola:

@@ -23,7 +23,9 @@ from ga_vector.spaces.vector.box import Box
 PRECISION = 1e-12
 # An answer that is predicted to within this share of the cost teaches little.
 FOREGONE = 1e-4
-NUDGE = 0.05
+# Such a step is moved aside by this share of its length, or waits if it gains under this share.
+NUDGE, PALTRY = 0.05, 0.05
+# Queries for each coefficient of a quadratic, after which a descent counts as long.
 LONG_DESCENT = 2
 # With many genes, one fit chooses several probes.
 GENES_A_PROBE = 12
@@ -105,11 +107,10 @@ class Descent:
     def _due_step(self, rng: Generator) -> Floats | None:
         if self._notes.pause or len(self._off_bounds):
             return None
-        step = self._step()
         if not self._exact or self.complete:
-            return step
-        if step is None and self._notes.newcomer >= 0:
-            step = self._harvest()
+            return self._step()
+        step = self._harvest() if self._notes.newcomer >= 0 else None
+        step = self._step() if step is None else step
         return None if step is None else self._instructive(step, rng)
 
     @cached_property
@@ -139,7 +140,7 @@ class Descent:
         best = (gains - spreads / 2).argmax()
         gain, spread = gains[best], spreads[best]
         worthwhile = gain > 0
-        if self._exact and spread < FOREGONE * size and gain < 0.05 * size and not self.complete:
+        if self._exact and spread < FOREGONE * size and gain < PALTRY * size and not self.complete:
             # Such a step teaches little and gains little, so it waits until it will be the last.
             worthwhile = max(spread, self.doubt.regret) < 1e-3 * gain and self._free.all()
         return steps[best] if worthwhile else None
@@ -149,7 +150,7 @@ class Descent:
         solved = self._free & (np.arange(len(self._free)) != self._notes.newcomer)
         stepper = replace(self._stepper, free=solved)
         steps = self._askable(self._trusted(stepper.newton[None]))
-        return steps[0] if len(steps) and stepper.gain > 0.05 * self._sample.size else None
+        return steps[0] if len(steps) and stepper.gain > PALTRY * self._sample.size else None
 
     def _instructive(self, step: Floats, rng: Generator) -> Floats:
         """A step whose answer is already known, nudged so that it still teaches something."""
@@ -166,7 +167,7 @@ class Descent:
         notes, sample = self._notes, self._sample
         length, shares = np.sqrt(2 * self.hope), PROBE_LENGTHS[self._manner]
         if notes.probes > len(notes.genes) and not self._exact:
-            shares = PROBE_LENGTHS[Shape.IRREGULAR]
+            shares = PROBE_LENGTHS[Shape.IRREGULAR]  # long probes have not cleared the doubt
         if self._exact and len(notes.genes) <= bowl.MOST_GENES:
             # With few genes the quadratic is soon complete, and long probes fix it best.
             length, shares = max(length, np.sqrt(sample.size)), shares[1:]

@@ -18,6 +18,7 @@ from ga_vector.search.objective import Objective
 MOST_ROWS = 2000
 """A longer log is judged by an even spread of its rows, and by its best."""
 MOST_GENES = 30
+LARGEST_ERROR = 1e150
 ABSOLUTE_ROUNDS, RELATIVE_ROUNDS = 20, 15
 RANK_TOLERANCE = 1e-13
 OUTLYING = 6.0
@@ -43,7 +44,8 @@ class History(Rows):
         vectors, errors = hints.candidates[order], hints.errors[order]
         genes = vectors.shape[1]
         enough = coefficients(genes)
-        if genes > MOST_GENES or len(vectors) < 1.25 * enough:
+        too_wild = np.abs(errors).max() > LARGEST_ERROR
+        if genes > MOST_GENES or len(vectors) < 1.25 * enough or too_wild:
             noise = max(UNCHECKED_NOISE, rounding(errors[:8]))
             return cls(vectors[:MOST_ROWS], errors[:MOST_ROWS], noise, 0, None)
         spread = np.linspace(0, len(vectors) - 1, min(len(vectors), MOST_ROWS)).astype(np.intp)

@@ -31,7 +31,7 @@ def survey(turn: Turn) -> Brood | None:
     new = (notes.stiffness[notes.genes] == 0) | (notes.descents == 0)
     genes, curvatures = notes.genes[new], findings.curvatures[new]
     notes.scales[genes] = np.minimum(curvatures**-0.5, box.width[genes])
-    notes.stiffness[genes] = notes.level * curvatures
+    notes.stiffness[genes] = np.nan_to_num(notes.level * curvatures, posinf=0)
     archive.stiffen(notes.stiffness)
     begin(notes, findings, archive, box, len(known))
     return None

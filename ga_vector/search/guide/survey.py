@@ -37,6 +37,7 @@ class Findings:
     weak: Indices
     """Places among the surveyed genes, strongest first."""
     faintest: float
+    """The least that any gene can do within its bounds, in levels."""
 
 
 class Survey:
@@ -129,7 +130,8 @@ class Survey:
         self.power = min(powers, key=lambda power: misses[power] * (100 if power == 2 else 1))
         miss, (slope, curvature) = misses[self.power], parabolas[self.power]
         if miss > EXACT_WITHIN:
-            self.noise = self._scatter(axis.probe(check.step * 1e-9), miss)
+            hair = max(abs(check.step) * 1e-9, 8 * np.spacing(abs(axis.value)))
+            self.noise = self._scatter(axis.probe(np.copysign(hair, check.step)), miss)
         if not miss < 0.3 * Parabola(abs(slope), abs(curvature)).at(abs(check.step)):
             self.shape, self.power = Shape.IRREGULAR, 1
         else:
@@ -181,7 +183,7 @@ class Survey:
         answered = [(probe, size) for probe, size in probes.values() if isfinite(size)]
         answered.sort(key=lambda pair: abs(log(max(pair[1], NEGLIGIBLE) / WEAK)))
         if len(answered) < 2:
-            return Parabola(0, float(step) ** -2)
+            return Parabola(0, step**-2.0)
         return axis.parabola(answered[0][0], answered[1][0], self.power)
 
     def _findings(self) -> Findings:
