@@ -11,7 +11,6 @@ from ga_vector.facts import Floats
 from ga_vector.search.guide.posterior import (
     Part,
     Prediction,
-    curvature_variance,
     retuned,
     slope_spread,
 )
@@ -30,7 +29,7 @@ class Bowl:
         self._spread = slope_spread(points, residuals, sample)
         self._offset = np.sqrt(amplitudes[Part.NOISE] * sample.centre_variance)
         self._pairs = np.triu_indices(genes)
-        self._pair_spreads = np.sqrt(curvature_variance(genes) * (2 - np.equal(*self._pairs)))
+        self._pair_spreads = np.sqrt(sample.curvature_variance * (2 - np.equal(*self._pairs)))
         self._noise_parts = np.where(sample.hinted, Part.HINT_NOISE, Part.NOISE)
 
         # Features and noise are all scaled to a standard normal prior, so the posterior mean is

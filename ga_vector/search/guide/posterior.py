@@ -26,9 +26,9 @@ class Part(IntEnum):
 
 
 # Each part's variance, as a multiple of its kernel: at first, at least and at most.
-FIRST_AMPLITUDES = np.array([3, 1e-3, 1e-2, 1e-3, 1, 1, 1e-6])
-LEAST_AMPLITUDES = np.array([3, 1e-100, 1e-100, 1e-100, 0.1, 1e-6, 1e-100])
-MOST_AMPLITUDES = np.array([1e4, 1e30, 1e30, 1e30, 1e6, 1e30, 1e4])
+FIRST_AMPLITUDES = np.array([1, 1e-3, 1e-2, 1e-3, 1, 1, 1e-6])
+LEAST_AMPLITUDES = np.array([1, 1e-100, 1e-100, 1e-100, 0.1, 1e-6, 1e-100])
+MOST_AMPLITUDES = np.array([3e3, 1e30, 1e30, 1e30, 1e6, 1e30, 1e4])
 
 
 class Prediction(NamedTuple):
@@ -55,11 +55,6 @@ class Posterior(Protocol):
 
     def amplitudes(self) -> Floats:
         """The amplitudes that would make these answers likelier."""
-
-
-def curvature_variance(genes: int) -> float:
-    """The kernel of `Part.CURVATURE` is this times `(z · z')²`."""
-    return 0.25 / genes
 
 
 def slope_spread(points: Floats, residuals: Floats, sample: Sample) -> float:

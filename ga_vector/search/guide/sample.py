@@ -19,6 +19,9 @@ RECENT_EVALUATIONS = 2000
 # Rows farther than this many times the nearest ones have nothing to say about a local model.
 LOCAL_SPAN = 1e4
 FARTHEST = 1e30
+# How wrong the metric's curvature is expected to be. In a rough bowl it keeps changing, and a
+# surprise is better put down to that than to a bend.
+CURVATURE_DOUBT, BOWL_CURVATURE_DOUBT = 0.25, 0.75
 # A cost this small, in levels, counts as zero.
 VANISHING = 1e-30
 
@@ -69,6 +72,8 @@ class Sample:
     variances: Floats
     """`(rows,)`: the noise of each row's cost."""
     hinted: Mask
+    curvature_variance: float
+    """Before any answer, the kernel of the curvature is this times `(z · z')²`."""
     round_off: float
     """How finely double precision can tell costs apart at the centre."""
     answered: Floats
@@ -159,6 +164,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     cancelled = (np.abs(vectors) + np.abs(vectors[0])) @ np.abs(metric.whitener).T
     blur = ROUND_OFF * np.linalg.norm(cancelled, axis=1)
     round_off = blur * (blur + distances + np.sqrt(np.abs(values[0]).sum())) + VANISHING
+    doubt = BOWL_CURVATURE_DOUBT if notes.shape == Shape.BOWL else CURVATURE_DOUBT
     return Sample(
         number=int(ranked[0]),
         vector=archive.candidates[ranked[0]],
@@ -173,6 +179,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
         noise=noise,
         variances=(spread**2).sum(axis=1) + round_off[rows] ** 2,
         hinted=np.isinf(ages[rows]),
+        curvature_variance=doubt / len(notes.genes),
         round_off=float(round_off[0]),
         answered=vectors - vectors[0],
         failed=archive.candidates[failed][:, notes.genes] - vectors[0],

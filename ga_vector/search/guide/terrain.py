@@ -11,7 +11,6 @@ from ga_vector.facts import Floats
 from ga_vector.search.guide.posterior import (
     Part,
     Prediction,
-    curvature_variance,
     retuned,
     slope_spread,
 )
@@ -42,7 +41,7 @@ class Terrain:
             self._solve(self.amplitudes())
 
         genes = points.shape[1]
-        prior = self._amplitudes[Part.CURVATURE] * curvature_variance(genes) * np.eye(genes)
+        prior = self._amplitudes[Part.CURVATURE] * self._sample.curvature_variance * np.eye(genes)
         moments = np.array([(points.T * column) @ points for column in self._duals.T])
         self.curvatures = 2 * prior @ moments
         if unmixer is not None:
@@ -109,7 +108,7 @@ class Terrain:
     def _kernels_at(self, points: Floats) -> dict[Part, Floats]:
         """Between `points` and the sample."""
         products = points @ self._points.T
-        kernels = {Part.CURVATURE: curvature_variance(points.shape[1]) * products**2}
+        kernels = {Part.CURVATURE: self._sample.curvature_variance * products**2}
         if self._unmixer is not None:
             kernels[Part.BEND] = _bend(points, self._points, products)
             left, right = points @ self._unmixer.T, self._points @ self._unmixer.T
@@ -120,7 +119,7 @@ class Terrain:
 
     def _prior_variances(self, points: Floats) -> dict[Part, Floats]:
         squares = (points**2).sum(axis=1)
-        variances = {Part.CURVATURE: curvature_variance(points.shape[1]) * squares**2}
+        variances = {Part.CURVATURE: self._sample.curvature_variance * squares**2}
         if self._unmixer is not None:
             unmixed = ((points @ self._unmixer.T) ** 2).sum(axis=1)
             variances[Part.ROUGHNESS] = squares**2
