@@ -33,7 +33,7 @@ def _fitting(
             least_squares(
                 residuals, guess, bounds=(low, high), x_scale="jac", ftol=1e-12, max_nfev=150
             )
-            for guess in [truth, start, *near]
+            for guess in np.clip([truth, start, *near], low, high)
         ]
         return min(fits, key=lambda fit: fit.cost).x
 
