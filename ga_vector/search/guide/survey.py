@@ -24,6 +24,8 @@ FAR = 3.0
 """A probe that does more than this went too far to describe the origin."""
 USEFUL = 0.1
 NEGLIGIBLE = 1e-20
+MIRRORED = 1e-7
+"""A probe that does this little may have landed on the mirror image of the origin."""
 EXACT_WITHIN = 1e-7
 CAREFUL_PROBES = 8
 
@@ -80,6 +82,8 @@ class Survey:
         if self._irregular:
             return
         bold = axis.either_way(axis.room / 2)
+        if abs(axis.change(bold, 1)) < MIRRORED:
+            bold = axis.either_way(bold.step / 2)
         reach = abs(axis.change(bold, 1))
         if reach < WEAK:
             self._weak[axis.gene] = bold

@@ -165,6 +165,14 @@ def test_an_unfinished_model_predicts_no_trade_off(default_run):
     assert predict_front(search.archive, search.space.box) is None
 
 
+@pytest.mark.parametrize("digits", [17, 6])
+def test_a_probe_that_lands_on_the_mirror_image_of_the_start(digits):
+    search = new_search([3, -4, 1], (-5, 5), errors=1)
+    drive(search, lambda vector: float(f"{1 + np.sum((vector - [1, 0, 0]) ** 2):.{digits}g}"), 30)
+    assert [-1, -4, 1] in search.archive.candidates.tolist()
+    assert best_cost(search) < 1.001
+
+
 def test_a_start_so_poor_that_it_hides_most_genes():
     search = new_search(np.ones(11))
     assert drive(search, COURSE) == Stop.CONVERGED
