@@ -69,7 +69,7 @@ class PolicySpace(Space):
         for _ in range(step_limit(WALK_LENGTH) // 2):
             way.append((positions, states))
             steps += running
-            actions = policies[rows, states]
+            actions = policies[rows, states].astype(np.intp)
             running &= actions != Action.STOP
             positions, states = self._course.step(positions, actions)
         positions, states = np.array(way)[rng.integers(steps), :, rows].T

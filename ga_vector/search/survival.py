@@ -22,7 +22,7 @@ class Elitist(Section):
     def order(self, parents: Indices, children: Indices, costs: Floats) -> Indices:
         if self.parents is not None:
             return np.concatenate([parents[: self.parents], children, parents[self.parents :]])
-        everyone = np.concatenate([parents, children])
+        everyone: Indices = np.concatenate([parents, children])
         return everyone[np.argsort(costs[everyone], kind="stable")]
 
 
