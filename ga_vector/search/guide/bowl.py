@@ -20,6 +20,10 @@ from ga_vector.search.guide.sample import Sample
 MOST_GENES = 20
 
 
+def suits(sample: Sample) -> bool:
+    return len(sample.genes) <= MOST_GENES
+
+
 class Bowl:
     def __init__(
         self, points: Floats, residuals: Floats, sample: Sample, amplitudes: Floats

@@ -54,7 +54,7 @@ def breed(turn: Turn, model: Model) -> Brood | None:
 
 
 def descents_agree(turn: Turn) -> bool:
-    """Count the descent that just ended. True if all but the first have ended at the best cost."""
+    """Count the descent that just ended. True once restarts keep ending at the best cost."""
     costs, notes = turn.archive.costs, turn.notes
     if notes.record >= 0:
         ended = costs[notes.first :].min(initial=np.inf)
@@ -92,11 +92,5 @@ def _screened(turn: Turn, model: Model) -> Brood:
     predicted = model.errors(litter.candidates)
     costs = turn.archive.costs_of(predicted, litter.candidates)
     kept = np.sort(np.argsort(costs, kind="stable")[: max(CHILDREN, turn.batch)])
-    return Brood(
-        "breeding, with the model choosing among the children",
-        litter.candidates[kept],
-        litter.origins[: len(kept)],
-        litter.parents[kept],
-        None if litter.crossed is None else litter.crossed[kept],
-        predicted[kept],
-    )
+    activity = "breeding, with the model choosing among the children"
+    return replace(litter, activity=activity, predicted=predicted).only(kept)

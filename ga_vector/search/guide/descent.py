@@ -168,7 +168,7 @@ class Descent:
         length, shares = np.sqrt(2 * self.hope), PROBE_LENGTHS[self._manner]
         if notes.probes > len(notes.genes) and not self._exact:
             shares = PROBE_LENGTHS[Shape.IRREGULAR]  # long probes have not cleared the doubt
-        if self._exact and len(notes.genes) <= bowl.MOST_GENES:
+        if self._exact and bowl.suits(sample):
             # With few genes the quadratic is soon complete, and long probes fix it best.
             length, shares = max(length, np.sqrt(sample.size)), shares[1:]
         shares += NOISY_PROBE_LENGTHS * (sample.noise > PRECISION)

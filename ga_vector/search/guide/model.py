@@ -27,7 +27,7 @@ class Model:
     @classmethod
     def exact(cls, sample: Sample, metric: Metric, amplitudes: Floats) -> "Model":
         """One convex quadratic: of all that fit the answers, the least stretched."""
-        few_genes = len(sample.centre) <= bowl.MOST_GENES
+        few_genes = bowl.suits(sample)
         for _ in range(40 if few_genes else 6):
             points, residuals = _departures(sample, metric)
             posterior: Posterior = (
@@ -47,7 +47,7 @@ class Model:
     ) -> tuple["Model", Metric]:
         """A fit near the centre, and the metric for the next one."""
         points, residuals = _departures(sample, metric)
-        terrain = Terrain(points, residuals, sample, amplitudes, metric.unmixer, tunings=1)
+        terrain = Terrain(points, residuals, sample, amplitudes, metric.unmixer)
         model = cls(sample, metric, terrain)
         # Follow the curvatures, of either sign, but flatten no more than the fit can tell.
         curvatures, directions = model.spectrum
@@ -64,7 +64,7 @@ class Model:
     @property
     def contradicted(self) -> bool:
         """Whether no convex quadratic fits the answers, to within their noise."""
-        stuck = len(self.sample.centre) <= bowl.MOST_GENES and not self.settled
+        stuck = bowl.suits(self.sample) and not self.settled
         return stuck or self.posterior.misfit > 30
 
     @cached_property

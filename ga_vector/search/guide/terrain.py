@@ -8,12 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ga_vector.facts import Floats
-from ga_vector.search.guide.posterior import (
-    Part,
-    Prediction,
-    retuned,
-    slope_spread,
-)
+from ga_vector.search.guide.posterior import Part, Prediction, retuned, slope_spread
 from ga_vector.search.guide.sample import Sample
 
 JITTER = 1e-14
@@ -27,7 +22,6 @@ class Terrain:
         sample: Sample,
         amplitudes: Floats,
         unmixer: Floats | None,
-        tunings: int = 0,
     ) -> None:
         """Without an `unmixer` there are no bends: the fit is one quadratic."""
         self._points, self._unmixer, self._sample = points, unmixer, sample
@@ -37,13 +31,12 @@ class Terrain:
             self._kernels[Part.ROUGHNESS] = np.diag((points**2).sum(axis=1) ** 2)
         self._noise_parts = np.where(sample.hinted, Part.HINT_NOISE, Part.NOISE)
         self._solve(amplitudes)
-        for _ in range(tunings):
+        if unmixer is not None:
             self._solve(self.amplitudes())
 
-        genes = points.shape[1]
-        prior = self._amplitudes[Part.CURVATURE] * self._sample.curvature_variance * np.eye(genes)
+        prior = self._amplitudes[Part.CURVATURE] * self._sample.curvature_variance
         moments = np.array([(points.T * column) @ points for column in self._duals.T])
-        self.curvatures = 2 * prior @ moments
+        self.curvatures = 2 * prior * moments
         if unmixer is not None:
             gram = unmixer.T @ unmixer
             self.curvatures += 2 * self._amplitudes[Part.GENE_CURVATURE] * gram @ moments @ gram
