@@ -20,7 +20,7 @@ import numpy as np
 
 from ga_vector.cli import main as command_line
 from ga_vector.mock.server import MockServer
-from ga_vector.saved import SavedRun
+from ga_vector.results.saved import SavedRun
 from ga_vector.store.folders import JOURNAL
 
 ROOT = Path(__file__).parents[1]
@@ -88,7 +88,7 @@ def soak(runs, config, seed, luck, most_kills):
         seconds_each = (time.monotonic() - began) / len(server.requests)
     with MockServer() as server:
         trial = Trial(runs / "killed", server, config, seed, workers)
-        stride = max(1, 2 * whole.standing.queries // KILLS_A_RUN)
+        stride = max(1, 2 * whole.totals.queries // KILLS_A_RUN)
         while kills < most_kills:
             repeats, requests = trial.repeats(), luck.choice([0, *[luck.randint(1, stride)] * 4])
             if not trial.kill(luck, requests, seconds_each):
@@ -97,13 +97,13 @@ def soak(runs, config, seed, luck, most_kills):
             if trial.repeats() - repeats > workers:
                 broken.append("more was repeated than had been in flight")
         # A request lost in flight is charged, so a run that ends on its budget is owed those.
-        killed = trial.finish(BUDGET + trial.finish().standing.lost)
+        killed = trial.finish(BUDGET + trial.finish().totals.lost)
     promises = {
         "the same candidates": np.array_equal(killed.archive.candidates, whole.archive.candidates),
         "the same answers": np.array_equal(killed.errors, whole.errors, equal_nan=True),
-        "the same best": killed.standing.fitness == whole.standing.fitness,
+        "the same best": killed.totals.fitness == whole.totals.fitness,
         "repeats within the requests in flight": trial.repeats() <= kills * workers,
-        "every request counted": killed.standing.queries >= len(server.requests),
+        "every request counted": killed.totals.queries >= len(server.requests),
     }
     return kills, trial.repeats(), broken + [name for name, kept in promises.items() if not kept]
 

@@ -6,8 +6,8 @@
 - The **journal** records each brood before any of it is sent, and each answer before it is used.
 - The **gate** alone calls the evaluator. It reuses what the **ledger** says was paid for, counts
   the rest against the budget and the quota, retries, and raises `Halt` when it cannot go on.
-- The **brake** stops the run on a signal or at its time limit.
-- The **board** keeps the best so far, and tells the observer.
+- The **cancellation** stops the run on a signal or at its time limit.
+- The **monitor** keeps the best so far, and tells the observer.
 
 The search depends only on its seed and on what it is told, and the journal holds all that it
 was told. So a resume is no special case: a new run is the resume of an empty journal.
@@ -15,14 +15,14 @@ was told. So a resume is no special case: a new run is the resume of an empty jo
 
 from pathlib import Path
 
+from ga_vector.core.progress import Observer, Outcome
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
-from ga_vector.gate.brake import Brake, Halt, interruption
+from ga_vector.gate.cancellation import Cancellation, Halt, interruption
 from ga_vector.loop.parts import Parts, open_parts
 from ga_vector.loop.restore import restore
-from ga_vector.progress import Observer, Outcome
 from ga_vector.search.genetic import Search
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from ga_vector.store.records import Generation
 
 ENDINGS = {
@@ -47,8 +47,10 @@ def run(
     A ready `evaluator` stands in for that of the settings. `wait` sits out a spent quota. The
     time limit counts from `began`, on the monotonic clock; by default, from now.
     """
-    observer, brake = observer or Observer(), Brake(settings.seconds, began)
-    with open_parts(settings, folder, resume, history, evaluator, observer, brake, wait) as parts:
+    observer, cancellation = observer or Observer(), Cancellation(settings.seconds, began)
+    with open_parts(
+        settings, folder, resume, history, evaluator, observer, cancellation, wait
+    ) as parts:
         try:
             search, unfinished = restore(parts)
             if unfinished:
@@ -60,12 +62,12 @@ def run(
             ending = halt
         except KeyboardInterrupt:
             ending = interruption()
-        return parts.board.close(ending)
+        return parts.monitor.close(ending)
 
 
 def _evolve(parts: Parts, search: Search) -> Halt:
-    while not (halt := parts.brake.halt(ahead=parts.brake.thinking_time)):
-        with parts.brake.thinking():
+    while not (halt := parts.cancellation.halt(ahead=parts.cancellation.thinking_time)):
+        with parts.cancellation.thinking():
             brood = search.ask()
         if isinstance(brood, Stop):
             return Halt(brood, ENDINGS[brood])
@@ -77,10 +79,10 @@ def _evolve(parts: Parts, search: Search) -> Halt:
 
 
 def _answer(parts: Parts, search: Search, generation: Generation) -> None:
-    parts.board.begin(generation)
+    parts.monitor.begin(generation)
     try:
         parts.gate.evaluate(generation)
     finally:
         # Even a brood that was cut short counts toward the best.
         search.tell(generation.brood, generation.errors)
-        parts.board.told()
+        parts.monitor.told()

@@ -6,7 +6,7 @@ from time import process_time
 import numpy as np
 
 from benchmarks.queries.problems.problem import Problem
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 CHECKPOINTS = (50, 100, 200, 1000)
 

@@ -8,11 +8,11 @@ from ruamel.yaml import YAML
 
 from benchmarks.queries.meter import Meter
 from benchmarks.queries.problems.problem import Problem
+from ga_vector.core.stop import Stop
 from ga_vector.search.genetic import Search
 from ga_vector.settings.objective import ObjectiveSettings
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.vector import VectorSettings
-from ga_vector.stop import Stop
 
 ROOT = Path(__file__).parents[2]
 DEFAULT = "ga-vector"
@@ -27,7 +27,13 @@ OURS = {
 
 def _digest() -> str:
     package = ROOT / "ga_vector"
-    patterns = "facts.py", "search/**/*.py", "spaces/base.py", "spaces/vector/*.py", "settings/*.py"
+    patterns = (
+        "core/*.py",
+        "search/**/*.py",
+        "spaces/base.py",
+        "spaces/vector/*.py",
+        "settings/*.py",
+    )
     sources = sorted(path for pattern in patterns for path in package.glob(pattern))
     texts = [path.read_text() for path in [*sources, Path(__file__)]]
     return sha256("".join([*texts, repr(OURS)]).encode()).hexdigest()[:12]

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.queries.ours import DEFAULT, search_for
 from benchmarks.queries.problems.linear import regression
 from benchmarks.queries.problems.losses import Absolute
-from ga_vector.stop import Stop
+from ga_vector.core.stop import Stop
 
 RUNS = ((11, 3000), (100, 3000), (1000, 5000))
 """Genes, and queries."""

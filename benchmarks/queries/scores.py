@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.queries.entrants import Entrant, peers_for
 from benchmarks.queries.meter import CHECKPOINTS, Run
 from benchmarks.queries.problems.families import Family
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 BUDGET = CHECKPOINTS[-1]
 SOLVED = 1e-8

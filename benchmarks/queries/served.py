@@ -17,7 +17,7 @@ from benchmarks.queries.ours import ROOT
 from benchmarks.queries.problems.families import FAMILIES
 from benchmarks.queries.problems.problem import Problem
 from benchmarks.queries.tables import Row, count, spread
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.mock.server import MockServer
 
 RATIOS = (5.657, 1.01, 1.001, 1.000001)

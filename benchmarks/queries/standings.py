@@ -10,7 +10,7 @@ from benchmarks.queries.ours import OURS
 from benchmarks.queries.peers import PEERS
 from benchmarks.queries.problems.families import Family, Group
 from benchmarks.queries.scores import BUDGET, Score, peer_scores, score
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 TITLES = {
     Group.SURFACE: "Real surface and polynomials",

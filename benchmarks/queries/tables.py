@@ -11,7 +11,7 @@ from benchmarks.queries.plan import A_DAY
 from benchmarks.queries.problems.families import TARGETS, Group
 from benchmarks.queries.scores import BUDGET, SOLVED, Score, best_at, first_to
 from benchmarks.queries.standings import ENTRANTS, TITLES, Standing, hindsight, progress, within
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 US = Entrant(DEFAULT)
 Row = Sequence[str]

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.queries.meter import Meter
 from benchmarks.queries.problems.problem import Problem
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 SCALED_STEP = 0.5
 SCALED_REACH = 3.0

@@ -64,15 +64,15 @@ def write_history(count, path):
 
 def paid(count):
     """The whole paid path, with no network to hide our own time behind."""
+    from ga_vector.core.account import Account, Quota
     from ga_vector.evaluators.function import Function
     from ga_vector.run import run
     from ga_vector.settings.loading import load
     from ga_vector.settings.run import Settings
     from ga_vector.store.folders import new_folder
-    from ga_vector.tariff import Quota, Tariff
 
     evaluator = Function(fitness.sphere, ("value",))
-    evaluator.tariff = Tariff("benchmark", str(time.time()), Quota(count))
+    evaluator.account = Account("benchmark", str(time.time()), Quota(count))
     section = {"kind": "function", "function": "benchmarks.speed.fitness:sphere"}
     values = {"budget": count, "space": PROBLEM, "evaluator": section} | plain(10)
     settings = load(Settings, values=values).settings

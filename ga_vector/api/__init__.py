@@ -6,9 +6,9 @@ Like `cli`, it may import anything else, and only the package's own `__init__` i
 from ga_vector.api.optimise import optimise
 from ga_vector.api.optimiser import Optimiser
 from ga_vector.api.result import Run, open_run
-from ga_vector.errors import InputError
-from ga_vector.gate.brake import Halt
-from ga_vector.progress import Scored
-from ga_vector.stop import Stop
+from ga_vector.core.errors import InputError
+from ga_vector.core.progress import Scored
+from ga_vector.core.stop import Stop
+from ga_vector.gate.cancellation import Halt
 
 __all__ = ["Halt", "InputError", "Optimiser", "Run", "Scored", "Stop", "open_run", "optimise"]

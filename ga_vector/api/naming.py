@@ -6,12 +6,13 @@ from itertools import islice
 import numpy as np
 
 from ga_vector.api.optimiser import search_for
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Brood
 from ga_vector.evaluators.answers import batch_errors_in, errors_in, is_blank, names_in
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.function import Known, Primed, raised, users_copy
-from ga_vector.facts import Brood, Genes
-from ga_vector.gate.triage import SUSPECT_FIRST_REJECTIONS
+from ga_vector.gate.failures import SUSPECT_FIRST_REJECTIONS
 from ga_vector.settings.run import Settings
 
 

@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike
 from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
 from ga_vector.api.naming import primed
 from ga_vector.api.result import Run, open_run
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.progress import Observer, Outcome
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.evaluators.function import Function, FunctionSettings
-from ga_vector.facts import Genes
-from ga_vector.gate.brake import Halt
-from ga_vector.progress import Observer, Outcome
+from ga_vector.gate.cancellation import Halt
 from ga_vector.run import run
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from ga_vector.store.folders import JOURNAL, new_folder
 from ga_vector.store.journal import stored_settings
 from ga_vector.views.words import printable

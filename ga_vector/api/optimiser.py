@@ -9,15 +9,16 @@ from numpy.typing import ArrayLike
 
 from ga_vector.api.arguments import Start, StrPath, as_values, function_section, loaded_from
 from ga_vector.api.result import best_of
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Brood
+from ga_vector.core.progress import Scored
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.answers import UNNAMED, errors_in, is_blank, names_in
 from ga_vector.evaluators.function import users_copy
-from ga_vector.facts import Brood, Genes
-from ga_vector.progress import Scored
 from ga_vector.search.genetic import Search
 from ga_vector.search.objective import Objective
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 
 
 class Optimiser:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ga_vector.api.arguments import StrPath
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.errors import InputError
+from ga_vector.core.progress import Scored
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.function import users_copy
-from ga_vector.facts import Floats, Genes, Indices
-from ga_vector.progress import Scored
-from ga_vector.saved import SavedRun
+from ga_vector.results.saved import SavedRun
 from ga_vector.search.archive import Archive
 from ga_vector.settings.loading import load
 from ga_vector.settings.objective import ObjectiveSettings
-from ga_vector.stop import Stop
 from ga_vector.store.records import State
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Run:
         """The names of the errors."""
         self.stop: Stop | None = saved.stop
         """None while the run is alive, or if it was killed."""
-        self.queries: int = saved.standing.queries
+        self.queries: int = saved.totals.queries
         """Charged against the budget, failures included."""
         self._saved = saved
         # A budget may end in mid-generation, and what it never reached is no evaluation.
@@ -46,7 +46,7 @@ class Run:
         return self._length
 
     def __repr__(self) -> str:
-        fitness = self._saved.standing.fitness
+        fitness = self._saved.totals.fitness
         return f"<Run {self.folder}: {self.stop} after {self.queries:,} queries, best {fitness}>"
 
     @property

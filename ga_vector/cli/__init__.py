@@ -20,7 +20,7 @@ from ga_vector.cli.serve import serve
 from ga_vector.cli.shell import BAD_INPUT
 from ga_vector.cli.status import status
 from ga_vector.cli.submit import submit
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 
 class Commands(TyperGroup):

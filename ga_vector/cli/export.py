@@ -3,12 +3,12 @@
 import typer
 
 from ga_vector.cli.shell import OutFolder, Run, find_run
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 
 def export(run: Run, out: OutFolder) -> None:
     """Write a run's ten best, their generations and a CSV."""
-    from ga_vector.saved import SavedRun
+    from ga_vector.results.saved import SavedRun
     from ga_vector.views.export import write_export
     from ga_vector.views.words import printable
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 # pyproject.toml copies the same three into a wheel, under `starter`.
 STARTER = ("config", "configs", "client.py")

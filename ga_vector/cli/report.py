@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ga_vector.cli.shell import find_run
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 
 def report(
@@ -20,7 +20,7 @@ def report(
     ] = None,
 ) -> None:
     """Write an HTML page about a run, or comparing several."""
-    from ga_vector.saved import SavedRun
+    from ga_vector.results.saved import SavedRun
     from ga_vector.views.report.page import render
     from ga_vector.views.words import printable
 

@@ -13,10 +13,10 @@ import typer
 from typer import Option
 
 from ga_vector.cli.shell import EXIT_STATUS, RUNS, Assignments, Seed, find_run, program
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 if TYPE_CHECKING:
-    from ga_vector.progress import Outcome
+    from ga_vector.core.progress import Outcome
 
 START_OR_RESUME = "Give either --config FILE, to start a run, or --resume RUN, to go on."
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 from typer import Option, echo
 
 from ga_vector.cli.shell import Assignments, program
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 if TYPE_CHECKING:
     from ga_vector.mock.service import Request

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ga_vector.stop import Stop
+from ga_vector.core.stop import Stop
 
 RUNS = Path("runs")
 BAD_INPUT = 2

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ga_vector.cli.shell import EXIT_STATUS, Run, find_run, program
-from ga_vector.errors import InputError
-from ga_vector.stop import Stop
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 
 
 def submit(
@@ -16,19 +16,19 @@ def submit(
     wait: Annotated[bool, typer.Option("--wait", help="Sit out a spent quota.")] = False,
 ) -> None:
     """Send a run's best vector to the server's /submit. It costs one query of the quota."""
+    from ga_vector.core.progress import Wait
     from ga_vector.evaluators.base import Rejected
     from ga_vector.evaluators.error_server import ErrorServerSettings
-    from ga_vector.gate.brake import Halt
+    from ga_vector.gate.cancellation import Halt
     from ga_vector.gate.gate import Gate
-    from ga_vector.gate.watcher import Watcher
-    from ga_vector.progress import Wait
-    from ga_vector.saved import SavedRun
+    from ga_vector.gate.listener import Listener
+    from ga_vector.results.saved import SavedRun
     from ga_vector.store.folders import ledger_path
     from ga_vector.store.journal import Journal
     from ga_vector.store.records import Purpose
     from ga_vector.views.words import listed, moment, printable
 
-    class Announcer(Watcher):
+    class Announcer(Listener):
         shown: Wait | None = None
 
         def idle(self, wait: Wait | None) -> None:
@@ -49,10 +49,10 @@ def submit(
     with (
         Journal.resume(run) as journal,
         settings.open() as server,
-        Gate.open(journal, server, ledger, watcher=Announcer(), wait=wait) as gate,
+        Gate.open(journal, server, ledger, listener=Announcer(), wait=wait) as gate,
     ):
         try:
-            receipt = gate.errand(Purpose.SUBMIT, partial(server.submit, best))
+            receipt = gate.request(Purpose.SUBMIT, partial(server.submit, best))
         except Rejected as rejection:
             typer.echo(printable(f"Not submitted. The server rejected it: {rejection}"), err=True)
             raise typer.Exit(EXIT_STATUS[Stop.REFUSED]) from None

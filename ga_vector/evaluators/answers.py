@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, field_validator
 
+from ga_vector.core.arrays import Floats
 from ga_vector.evaluators.base import EvaluatorSection
-from ga_vector.facts import Floats
 
 UNNAMED = ("value",)
 # numpy would make real numbers of all these.

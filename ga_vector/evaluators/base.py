@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, ClassVar
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.account import Account
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.section import Section
-from ga_vector.tariff import Tariff
 
 if TYPE_CHECKING:
     from ga_vector.settings.space import SpaceSettings
@@ -48,7 +48,7 @@ class Evaluator(ABC):
     `Failure` ends the run.
     """
 
-    tariff: Tariff | None = None
+    account: Account | None = None
     """None if queries are unpaid: those skip the ledger, and are recorded in batches."""
     batched: bool = False
     """Whether the gate should call `evaluate_batch`. Only for unpaid evaluators."""

@@ -13,12 +13,12 @@ from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
-from ga_vector.children import Child, ending
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, errors_in, parse
 from ga_vector.evaluators.base import Evaluator, Rejected
-from ga_vector.facts import Genes
-from ga_vector.pool import DaemonThreads
+from ga_vector.runtime.pool import DaemonThreads
+from ga_vector.runtime.subprocesses import Child, ending
 from ga_vector.section import FilePath, Positive
 
 if TYPE_CHECKING:

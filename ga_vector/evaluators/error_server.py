@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import FiniteFloat, HttpUrl, TypeAdapter, ValidationError, field_validator
 
-from ga_vector.errors import InputError
+from ga_vector.core.account import Account
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Evaluator, Refused
 from ga_vector.evaluators.remote import RemoteSection
-from ga_vector.facts import Genes
 from ga_vector.mock.settings import MockSettings
 from ga_vector.section import Count
-from ga_vector.tariff import Tariff
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Reply, Transport
@@ -27,10 +27,10 @@ SUBMITTED = "successfully submitted"
 
 
 class ErrorServer(Evaluator):
-    tariff: Tariff
+    account: Account
 
-    def __init__(self, transport: "Transport", tariff: Tariff) -> None:
-        self.tariff = tariff
+    def __init__(self, transport: "Transport", account: Account) -> None:
+        self.account = account
         self._transport = transport
         self._numbers = TypeAdapter(list[FiniteFloat])
 
@@ -57,7 +57,7 @@ class ErrorServer(Evaluator):
         return SUBMITTED
 
     def _post(self, path: str, vector: list[float]) -> "Reply":
-        form = {"id": self.tariff.key, "vector": json.dumps(vector)}
+        form = {"id": self.account.key, "vector": json.dumps(vector)}
         reply = self._transport.send("POST", path, data=form)
         if REFUSAL in reply.text.lower():
             raise Refused(
@@ -128,7 +128,7 @@ class ErrorServerSettings(RemoteSection):
                 url = mock.url
             secrets = [] if self.is_mock else [key]
             transport = Transport(url, self.connect_timeout, self.timeout, secrets)
-            yield ErrorServer(stack.enter_context(closing(transport)), self.tariff(self.url, key))
+            yield ErrorServer(stack.enter_context(closing(transport)), self.account(self.url, key))
 
 
 def _check_genes(starts: object, genes: int) -> None:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in
 from ga_vector.evaluators.base import Errors, Evaluator, Rejected
-from ga_vector.facts import Floats, Genes
-from ga_vector.importer import FunctionName, describe, forget_modules, import_function
+from ga_vector.runtime.importer import FunctionName, describe, forget_modules, import_function
 
 if TYPE_CHECKING:
     from ga_vector.settings.space import SpaceSettings

@@ -12,12 +12,12 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import Field, HttpUrl, ValidationError, field_validator
 
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.answers import NamedErrors, errors_in, expectation, parse
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.evaluators.error_server import KEY_VARIABLE
 from ga_vector.evaluators.remote import RemoteSection
-from ga_vector.facts import Genes
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Transport
@@ -35,7 +35,7 @@ class Service(Evaluator):
         # A server has one quota, whichever of its pages is asked.
         scheme, host, *page = urlsplit(settings.url)
         question = json.dumps([settings.method, *page, settings.parameter, *settings.names])
-        self.tariff = replace(settings.tariff(f"{scheme}://{host}", secret), question=question)
+        self.account = replace(settings.account(f"{scheme}://{host}", secret), question=question)
         self._settings = settings
         self._transport = transport
         self._headers = {settings.secret_header: secret} if settings.secret_header else {}

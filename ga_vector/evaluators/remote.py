@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ga_vector.core.account import DAY, Account, Quota
 from ga_vector.evaluators.base import EvaluatorSection
 from ga_vector.section import Count, NonNegative, Positive
-from ga_vector.tariff import DAY, Quota, Tariff
 
 Seconds = Annotated[Positive, Field(le=DAY)]
 
@@ -26,9 +26,9 @@ class RemoteSection(EvaluatorSection):
     """Seconds to wait for a connection. An attempt that makes none is free."""
     timeout: Seconds = 60
     """Seconds to wait for a whole reply."""
-    noise: NonNegative = Tariff.noise
+    noise: NonNegative = Account.noise
     """The most that noise may change an answer, as a share. More means that the data changed."""
 
-    def tariff(self, server: str, key: str) -> Tariff:
+    def account(self, server: str, key: str) -> Account:
         quota = Quota(self.daily_quota, self.reset_hour)
-        return Tariff(server, key, quota, self.requests_per_second, self.noise)
+        return Account(server, key, quota, self.requests_per_second, self.noise)

@@ -4,9 +4,9 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Errors, Evaluator, EvaluatorSection
-from ga_vector.facts import Genes
 from ga_vector.spaces.tour.cities import Cities
 
 if TYPE_CHECKING:

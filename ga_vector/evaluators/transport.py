@@ -16,9 +16,9 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
+from ga_vector.core.account import DAY
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
-from ga_vector.pool import MAX_THREADS, DaemonThreads
-from ga_vector.tariff import DAY
+from ga_vector.runtime.pool import MAX_THREADS, DaemonThreads
 
 MAX_REPLY_BYTES = 4_000_000
 MAX_RETRY_AFTER = 30 * DAY

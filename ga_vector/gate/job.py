@@ -3,8 +3,8 @@
 from math import isfinite
 from time import monotonic
 
+from ga_vector.core.arrays import Genes
 from ga_vector.evaluators.base import Errors, Evaluator, Failure, Rejected, Unusable
-from ga_vector.facts import Genes
 
 # A job comes back after this long, so that answers are saved and work is shared out again.
 JOB_SECONDS = 0.02
@@ -46,5 +46,5 @@ def _checked(evaluator: Evaluator, errors: Errors, width: int) -> Result:
     if len(numbers) == width and all(map(isfinite, numbers)):
         return numbers
     # A server may garble one reply, but a function would say the same again.
-    failure = Unusable if evaluator.tariff else Rejected
+    failure = Unusable if evaluator.account else Rejected
     return failure(f"expected {width} finite number{'s' * (width != 1)}, and got {numbers[:5]}")

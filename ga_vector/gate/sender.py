@@ -6,16 +6,16 @@ from typing import TypeVar
 
 import numpy as np
 
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.progress import Wait
 from ga_vector.evaluators.base import Evaluator, Failure
-from ga_vector.facts import Floats, Genes
-from ga_vector.gate.brake import Brake
+from ga_vector.gate.accounting import Accounting, Permit
+from ga_vector.gate.cancellation import Cancellation
+from ga_vector.gate.failures import FailurePolicy
 from ga_vector.gate.job import evaluate_one
-from ga_vector.gate.patience import Patience
-from ga_vector.gate.till import Ticket, Till
-from ga_vector.gate.triage import Triage
-from ga_vector.gate.watcher import Watcher
-from ga_vector.pool import DaemonThreads, Pool
-from ga_vector.progress import Wait
+from ga_vector.gate.listener import Listener
+from ga_vector.gate.retry import RetryPolicy
+from ga_vector.runtime.pool import DaemonThreads, Pool
 from ga_vector.store.records import Purpose
 
 Reply = TypeVar("Reply")
@@ -26,29 +26,29 @@ class Sender:
 
     def __init__(
         self,
-        till: Till,
+        accounting: Accounting,
         evaluator: Evaluator,
         pool: Pool,
-        brake: Brake,
-        watcher: Watcher,
+        cancellation: Cancellation,
+        listener: Listener,
         wait: bool,
     ) -> None:
-        self.till = till
-        self.journal = till.journal
+        self.accounting = accounting
+        self.journal = accounting.journal
         self.evaluator = evaluator
         self.pool = pool
-        self.brake = brake
-        self.watcher = watcher
-        self.patience = Patience(brake, wait, self._idle)
-        self.triage = Triage()
-        self.is_paid = evaluator.tariff is not None
+        self.cancellation = cancellation
+        self.listener = listener
+        self.retry_policy = RetryPolicy(cancellation, wait, self._idle)
+        self.failure_policy = FailurePolicy()
+        self.is_paid = evaluator.account is not None
         self.job_size = 1
         """The candidates that a worker is given at once: about twice what it last got through."""
         self._inline = not self.is_paid and pool.size == 1 and type(pool.executor) is DaemonThreads
 
     def persist(self, attempt: Callable[[Sequence[Failure]], Reply]) -> Reply:
-        standing = self.journal.standing
-        return self.patience.persist(attempt, known_good=standing.queries > standing.failed)
+        totals = self.journal.totals
+        return self.retry_policy.persist(attempt, known_good=totals.queries > totals.failed)
 
     def ask(self, candidate: Genes) -> Floats:
         """Evaluate a candidate as a check: the answer is no evaluation of the run."""
@@ -59,19 +59,21 @@ class Sender:
         return np.array(self.send(Purpose.CHECK, evaluate_one, self.evaluator, candidate, width))
 
     def send(self, purpose: Purpose, job: Callable[..., Reply], *arguments: object) -> Reply:
-        while not isinstance(ticket := self.brake.halt() or self.till.admit(purpose), Ticket):
-            self.patience.endure(ticket)
+        while not isinstance(
+            permit := self.cancellation.halt() or self.accounting.admit(purpose), Permit
+        ):
+            self.retry_policy.wait_out(permit)
         future = self.start(job, *arguments)
-        while not self.patience.arrivals([future]):
+        while not self.retry_policy.arrivals([future]):
             pass
-        self.till.close(ticket)
+        self.accounting.close(permit)
         try:
             reply = future.result()
         except Failure as failure:
-            self.record_failure(ticket, None, failure)
+            self.record_failure(permit, None, failure)
             raise
-        self.till.answered(ticket)
-        self.triage.answered()
+        self.accounting.answered(permit)
+        self.failure_policy.answered()
         self.journal.commit()
         return reply
 
@@ -81,16 +83,16 @@ class Sender:
             return self.pool.executor.submit(job, *arguments)
         future: Future[Reply] = Future()
         try:
-            with self.brake.breakable():
+            with self.cancellation.breakable():
                 future.set_result(job(*arguments))
         except Failure as failure:
             future.set_exception(failure)
         return future
 
-    def record_failure(self, ticket: Ticket, evaluation: int | None, failure: Failure) -> None:
-        self.till.failed(ticket, evaluation, failure)
-        self.watcher.failed(failure)
+    def record_failure(self, permit: Permit, evaluation: int | None, failure: Failure) -> None:
+        self.accounting.failed(permit, evaluation, failure)
+        self.listener.failed(failure)
 
     def _idle(self, wait: Wait | None) -> None:
-        self.till.rest()
-        self.watcher.idle(wait)
+        self.accounting.rest()
+        self.listener.idle(wait)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Mask
+from ga_vector.core.arrays import Floats, Mask
+from ga_vector.core.errors import InputError
 from ga_vector.inputs import labels
 from ga_vector.inputs.pairing import Pairing
 from ga_vector.inputs.records import DataFile, Record

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 MAX_BYTES = 100_000_000
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 NUMBER = (
     r"(?<![\w.+/-])[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:nan|inf(?:inity)?))"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.columns import find_table
 from ga_vector.inputs.files import decode, read_bytes
 from ga_vector.inputs.labels import names_result

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
+from ga_vector.core.errors import InputError
 from ga_vector.inputs import labels
 from ga_vector.inputs.notation import NUMBER, line_at
 from ga_vector.inputs.records import DataFile, Record, Shape

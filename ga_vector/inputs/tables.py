@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.inputs.notation import line_at
 from ga_vector.inputs.records import DataFile, Record
 

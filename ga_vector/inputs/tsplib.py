@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.errors import InputError
 
 MAX_BYTES = 50_000_000
 MAX_CITIES = 200_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Mask
+from ga_vector.core.arrays import Mask
 from ga_vector.learn.lists import every, varied
 from ga_vector.learn.machine import STATES, Action, Lists, Policy, follow, in_order
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.facts import Floats, Indices, Mask
+from ga_vector.core.arrays import Floats, Indices, Mask
 from ga_vector.learn.lists import every, varied
 from ga_vector.learn.machine import (
     ACTIONS,

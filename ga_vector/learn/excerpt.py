@@ -4,7 +4,7 @@ import ast
 import tokenize
 from pathlib import Path
 
-from ga_vector.importer import source_file, split
+from ga_vector.runtime.importer import source_file, split
 
 # Also the name that a star import provides.
 ALWAYS = "*"

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Indices
+from ga_vector.core.arrays import Indices
 from ga_vector.learn.course import Course
 from ga_vector.learn.machine import ACTIONS, FEATURES, START, STATES, Action, Policy, step_limit
 from ga_vector.spaces.base import Space

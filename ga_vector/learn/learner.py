@@ -7,7 +7,8 @@ from operator import attrgetter
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
+from ga_vector.core.stop import Stop
 from ga_vector.learn.checks import Verdict, examine
 from ga_vector.learn.course import Course
 from ga_vector.learn.genome import PolicySpace
@@ -18,7 +19,6 @@ from ga_vector.search.genetic import Search
 from ga_vector.search.objective import Objective
 from ga_vector.search.selection import Tournament
 from ga_vector.search.survival import Elitist
-from ga_vector.stop import Stop
 
 POPULATION = 1000
 SELECTION = Tournament(size=8)

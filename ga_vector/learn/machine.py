@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from ga_vector.facts import Indices, Mask
+from ga_vector.core.arrays import Indices, Mask
 
 Lists = NDArray[np.int8]
 """`(count, length)` ranks. An item belongs after another if its rank is higher."""

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Indices, Mask
-from ga_vector.importer import describe, import_function
+from ga_vector.core.arrays import Indices, Mask
+from ga_vector.core.errors import InputError
 from ga_vector.learn.settings import LearnSettings
+from ga_vector.runtime.importer import describe, import_function
 
 CONTRACTS = {
     "belongs_after": "two items and return true or false, or a number",

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Mask
+from ga_vector.core.arrays import Mask
+from ga_vector.core.errors import InputError
 from ga_vector.learn.machine import FEATURES, Action, Policy
 from ga_vector.learn.order import Order
 from ga_vector.learn.procedure import HEADER, procedure, try_alone

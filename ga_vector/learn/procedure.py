@@ -8,13 +8,13 @@ from textwrap import indent
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Mask
-from ga_vector.importer import split
+from ga_vector.core.arrays import Mask
+from ga_vector.core.errors import InputError
 from ga_vector.learn.excerpt import excerpt
 from ga_vector.learn.machine import FEATURES, Action, Policy
 from ga_vector.learn.order import Order
 from ga_vector.learn.rules import merge
+from ga_vector.runtime.importer import split
 
 HEADER = '"""A procedure learned by ga-vector.'
 TEMPLATE = '''{header} It arranges a list with two pointers and swaps.{caveat}"""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.learn.course import LONGEST, Course
 from ga_vector.learn.machine import ACTIONS, START, STATES, Action, Policy, step_limit
 

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ga_vector.facts import Mask
+from ga_vector.core.arrays import Mask
 from ga_vector.learn.machine import FEATURES, START, STATES, Action, Policy
 
 # How many unfinished lists of rules the search for the shortest keeps.

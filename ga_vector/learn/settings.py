@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ga_vector.errors import InputError
-from ga_vector.importer import FunctionName
+from ga_vector.core.errors import InputError
+from ga_vector.runtime.importer import FunctionName
 from ga_vector.section import Count, Integer, Section
 
 EXAMPLES = Path(__file__).parent / "examples"

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.progress import Observer
 from ga_vector.evaluators.base import Evaluator
-from ga_vector.gate.brake import Brake
+from ga_vector.gate.cancellation import Cancellation
 from ga_vector.gate.gate import Gate
-from ga_vector.loop.scoreboard import Scoreboard
-from ga_vector.progress import Observer
+from ga_vector.loop.monitor import Monitor
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import ledger_path, remove_if_empty
@@ -27,8 +27,8 @@ class Parts:
     journal: Journal
     evaluator: Evaluator
     gate: Gate
-    brake: Brake
-    board: Scoreboard
+    cancellation: Cancellation
+    monitor: Monitor
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def open_parts(
     history: Path | None,
     evaluator: Evaluator | None,
     observer: Observer,
-    brake: Brake,
+    cancellation: Cancellation,
     wait: bool,
 ) -> Iterator[Parts]:
     with ExitStack() as stack:
@@ -56,18 +56,24 @@ def open_parts(
             log = history and str(history.absolute())
             journal = enter(Journal.create(folder, stored, names, mock=is_mock, history=log))
         settings.objective.build(journal.names)  # so that a mistake in it costs no query
-        journal.standing.budget, journal.standing.stop = settings.budget, None
+        journal.totals.budget, journal.totals.stop = settings.budget, None
 
         evaluator = evaluator or enter(settings.evaluator.open(settings.space))
-        is_paid = evaluator.tariff is not None
+        is_paid = evaluator.account is not None
         pool = enter(open_pool(settings.workers, is_paid))
-        board = Scoreboard(settings, journal, observer, is_paid)
+        monitor = Monitor(settings, journal, observer, is_paid)
         ledger = ledger_path(folder, is_mock)
         gate = Gate.open(
-            journal, evaluator, ledger, pool=pool, brake=brake, watcher=board, wait=wait
+            journal,
+            evaluator,
+            ledger,
+            pool=pool,
+            cancellation=cancellation,
+            listener=monitor,
+            wait=wait,
         )
-        parts = Parts(settings, earlier, journal, evaluator, enter(gate), brake, board)
-        with brake.catching_signals():
+        parts = Parts(settings, earlier, journal, evaluator, enter(gate), cancellation, monitor)
+        with cancellation.catching_signals():
             yield parts
 
 

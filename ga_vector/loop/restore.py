@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Hints
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.error_server import ErrorServer
-from ga_vector.facts import Hints
 from ga_vector.loop.parts import Parts
 from ga_vector.search.genetic import Search
 from ga_vector.settings.run import Settings
@@ -23,7 +23,7 @@ def restore(parts: Parts) -> tuple[Search, Generation | None]:
     parts.gate.recover(generations[-1] if generations else None)
     settings = _with_servers_start(parts)
     hints = _hints(journal, settings)
-    with parts.brake.breakable():
+    with parts.cancellation.breakable():
         objective = settings.objective.build(journal.names)
         search = settings.space.search(settings.search, objective, settings.seed, hints)
 
@@ -32,7 +32,7 @@ def restore(parts: Parts) -> tuple[Search, Generation | None]:
     for generation in generations:
         search.tell(generation.brood, generation.errors)
 
-    parts.board.follow(search, hints, unfinished)
+    parts.monitor.follow(search, hints, unfinished)
     journal.commit()
     if search.archive.best is None:
         parts.gate.trust(search.space.random(np.random.default_rng(settings.seed), 1)[0])
@@ -48,7 +48,7 @@ def _with_servers_start(parts: Parts) -> Settings:
     if not isinstance(parts.evaluator, ErrorServer):
         raise InputError("space.start: only an error server has a start to give. Name a file.")
     try:
-        start = parts.gate.errand(Purpose.START, parts.evaluator.start)
+        start = parts.gate.request(Purpose.START, parts.evaluator.start)
     except Rejected as rejection:
         raise InputError(f"space.start: the server gave none ({rejection}). Name a file.") from None
     space = space.model_copy(update={"start": start}).loaded()

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.tables import read_table
 from ga_vector.mock.surfaces import Surface
 

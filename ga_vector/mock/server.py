@@ -9,7 +9,7 @@ from socketserver import ThreadingTCPServer
 from typing import Self
 from urllib.parse import parse_qsl
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.mock.faults import Reply
 from ga_vector.mock.service import Request, Service
 from ga_vector.mock.settings import MockSettings

@@ -10,7 +10,7 @@ from random import Random
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.mock.faults import REFUSAL, Reply, blur, draw_fault, rejects, spoil
 from ga_vector.mock.settings import MockSettings
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from ga_vector.facts import Brood, Floats, Genes, Indices, Memory
+from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.facts import Brood, Memory
 from ga_vector.search.objective import Objective
 
 

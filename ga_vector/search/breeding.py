@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Brood, Genes, Indices, Origin
+from ga_vector.core.arrays import Genes, Indices
+from ga_vector.core.facts import Brood, Origin
 from ga_vector.search.archive import Archive
 from ga_vector.search.selection import Selection
 from ga_vector.spaces.base import Space

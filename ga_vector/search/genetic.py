@@ -5,14 +5,15 @@ from typing import Protocol
 
 import numpy as np
 
-from ga_vector.facts import Brood, Floats, Hints, Indices
+from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.facts import Brood, Hints
+from ga_vector.core.stop import Stop
 from ga_vector.search.archive import Archive
 from ga_vector.search.breeding import Nursery
 from ga_vector.search.objective import Objective
 from ga_vector.search.selection import Selection
 from ga_vector.search.survival import Survival
 from ga_vector.spaces.base import Space
-from ga_vector.stop import Stop
 
 
 class Guide(Protocol):

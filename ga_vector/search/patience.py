@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from ga_vector.facts import Brood
+from ga_vector.core.facts import Brood
+from ga_vector.core.stop import Stop
 from ga_vector.search.breeding import Nursery
 from ga_vector.spaces.base import Space
-from ga_vector.stop import Stop
 
 
 @dataclass(frozen=True)

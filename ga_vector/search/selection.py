@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.section import Count, Number, Section
 
 

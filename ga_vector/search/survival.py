@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.section import Count, Section
 
 

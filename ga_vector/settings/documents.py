@@ -9,7 +9,7 @@ from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.files import read_text
 from ga_vector.settings.given import Given
 

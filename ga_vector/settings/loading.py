@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.section import Section
 from ga_vector.settings.documents import at_home, read_assignment, read_layers
 from ga_vector.settings.given import Given

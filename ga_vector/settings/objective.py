@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.search.objective import Objective
 from ga_vector.section import NonNegative, Number, Section
 

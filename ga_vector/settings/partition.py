@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Genes, Hints
+from ga_vector.core.arrays import Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Hints
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.section import Count, Integer
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings

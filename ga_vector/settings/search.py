@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.search.selection import Rank, Selection
 from ga_vector.search.survival import Elitist, Survival
 from ga_vector.section import Integer, Section

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Genes, Hints
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Hints
 from ga_vector.search.genetic import Guide, Search
 from ga_vector.search.objective import Objective
 from ga_vector.section import Section

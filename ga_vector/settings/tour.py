@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Genes, Hints
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Hints
 from ga_vector.inputs import tsplib
 from ga_vector.inputs.files import read_text
 from ga_vector.search.patience import Patience

@@ -7,8 +7,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Floats, Hints
+from ga_vector.core.arrays import Floats
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Hints
 from ga_vector.inputs.history import History
 from ga_vector.inputs.starts import Starts, read_starts
 from ga_vector.search.genetic import Guide

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from numpy.random import Generator
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 
 
 class Space(ABC):

@@ -4,7 +4,8 @@ from io import BytesIO
 
 import numpy as np
 
-from ga_vector.facts import Brood, Genes, Origin
+from ga_vector.core.arrays import Genes
+from ga_vector.core.facts import Brood, Origin
 from ga_vector.store.database import Row
 
 FLOAT = "<f8"

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.store.disks import is_local
 
 BUSY_SECONDS = 120

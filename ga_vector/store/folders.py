@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.store.database import SUFFIXES
 
 JOURNAL = "journal.sqlite"
@@ -49,7 +49,7 @@ def hold(folder: Path) -> Iterator[None]:
     with writing_in(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            # Long enough to outlast a glance by `is_held`.
+            # Long enough to outlast a run by `is_held`.
             lock.acquire(timeout=0.2)
         except Timeout:
             raise InputError(

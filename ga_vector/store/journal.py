@@ -12,13 +12,14 @@ from uuid import uuid4
 
 import numpy as np
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Brood, Floats, Hints, Memory
-from ga_vector.stop import Stop
+from ga_vector.core.arrays import Floats
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Brood, Hints, Memory
+from ga_vector.core.stop import Stop
 from ga_vector.store.arrays import FLOAT, brood_from_row, brood_to_row, from_npy, raw, to_npy
 from ga_vector.store.database import Database, Format
 from ga_vector.store.folders import DRAFT, JOURNAL, discard, hold
-from ga_vector.store.records import Fate, Generation, Past, Purpose, Standing, State
+from ga_vector.store.records import Fate, Generation, Past, Purpose, State, Totals
 
 COMMIT_SECONDS = 0.05
 FORMAT = Format(
@@ -43,7 +44,7 @@ FORMAT = Format(
 
 
 class Journal:
-    """Nothing is on disk until `commit`, which saves `standing` along with what it counts."""
+    """Nothing is on disk until `commit`, which saves `totals` along with what it counts."""
 
     def __init__(self, database: Database, folder: Path) -> None:
         self.folder = folder
@@ -52,8 +53,8 @@ class Journal:
         self._committed = time.monotonic()
         stored = self.fact("standing") or {}
         stop = stored.pop("stop", None)
-        self.standing = Standing(**stored, stop=stop and Stop(stop))
-        self._saved = replace(self.standing)
+        self.totals = Totals(**stored, stop=stop and Stop(stop))
+        self._saved = replace(self.totals)
 
     @classmethod
     @contextmanager
@@ -76,7 +77,7 @@ class Journal:
                 with Database.write(folder / JOURNAL, FORMAT) as database:
                     yield (journal := cls(database, folder))
             except InputError:
-                if not (journal and journal.standing.queries):
+                if not (journal and journal.totals.queries):
                     discard(folder)
                 raise
 
@@ -150,7 +151,7 @@ class Journal:
             generation.errors[rows] = errors
         data, size = raw(generation.errors[rows], FLOAT), 8 * len(self.names)
         each = int(state == State.ANSWERED)
-        queries = self.standing.queries - each * (len(rows) - 1)
+        queries = self.totals.queries - each * (len(rows) - 1)
         first, code = generation.first, int(state)
         self._database.run_for_each(
             "INSERT INTO evaluations VALUES (?, ?, ?, ?)",
@@ -193,7 +194,7 @@ class Journal:
             self.commit()
 
     def commit(self) -> None:
-        self._note_standing()
+        self._note_totals()
         self._database.commit()
         self._committed = time.monotonic()
 
@@ -205,12 +206,12 @@ class Journal:
             try:
                 yield
             finally:
-                self._note_standing()
+                self._note_totals()
 
-    def _note_standing(self) -> None:
-        if self.standing != self._saved:
-            self.note("standing", vars(self.standing))
-            self._saved = replace(self.standing)
+    def _note_totals(self) -> None:
+        if self.totals != self._saved:
+            self.note("standing", vars(self.totals))
+            self._saved = replace(self.totals)
 
     def _arrays(self, owner: str) -> dict[str, Floats]:
         rows = self._database.run("SELECT name, npy FROM arrays WHERE owner = ?", owner)

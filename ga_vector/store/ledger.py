@@ -12,11 +12,11 @@ from uuid import uuid4
 import numpy as np
 from filelock import FileLock
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.account import Account, Quota
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.store.arrays import FLOAT, from_npy, raw, to_npy
 from ga_vector.store.database import Database, Format
 from ga_vector.store.folders import MOCK_LEDGER, is_held, writing_in
-from ga_vector.tariff import Quota, Tariff
 
 FORMAT = Format(
     "ledger",
@@ -76,7 +76,7 @@ class Allowance:
 class Ledger:
     """One process's view of one account. Use it within `transaction`, which locks others out."""
 
-    def __init__(self, database: Database, tariff: Tariff, holder: Path) -> None:
+    def __init__(self, database: Database, account: Account, holder: Path) -> None:
         self.transaction = database.transaction
         self.fold_if_due = database.fold_if_due
         self._database = database
@@ -88,20 +88,20 @@ class Ledger:
                 if other != holder and not is_held(other):
                     other.unlink(missing_ok=True)
         # Slow and salted, so that a short key cannot be guessed from a shared ledger.
-        key_hash = scrypt(os.fsencode(tariff.key), salt=salt, n=2**14, r=8, p=1, dklen=32)
-        name, quota = (tariff.server, key_hash), tariff.quota
+        key_hash = scrypt(os.fsencode(account.key), salt=salt, n=2**14, r=8, p=1, dklen=32)
+        name, quota = (account.server, key_hash), account.quota
         with self.transaction():
             database.run("INSERT OR IGNORE INTO accounts (server, key_hash) VALUES (?, ?)", *name)
             select = "SELECT id FROM accounts WHERE server = ? AND key_hash = ?"
-            self._account: int = database.value(select, *name)
+            self._id: int = database.value(select, *name)
             update = "UPDATE accounts SET daily_quota = ?, reset_hour = ? WHERE id = ?"
-            database.run(update, quota.daily, quota.reset_hour, self._account)
-        self._tariff = tariff
-        self._scope = self._account, tariff.question
+            database.run(update, quota.daily, quota.reset_hour, self._id)
+        self._account = account
+        self._scope = self._id, account.question
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path, tariff: Tariff) -> Iterator["Ledger"]:
+    def open(cls, path: Path, account: Account) -> Iterator["Ledger"]:
         """While it is open, a lock file tells other processes that its claims are alive."""
         holder = path.with_name(f".{path.name}-{uuid4().hex}")
         lock = FileLock(holder, thread_local=False)
@@ -112,24 +112,24 @@ class Ledger:
                 database.run("SELECT 1")  # so that no one sweeps the file away before it is held
                 lock.acquire()
             try:
-                yield cls(database, tariff, holder)
+                yield cls(database, account, holder)
             finally:
                 lock.release()
                 holder.unlink(missing_ok=True)
 
     def allowance(self) -> Allowance:
-        return _allowance(self._database, self._account, self._tariff.server, self._tariff.quota)
+        return _allowance(self._database, self._id, self._account.server, self._account.quota)
 
     def last_sent(self) -> float:
         select = "SELECT last_sent FROM accounts WHERE id = ?"
-        return self._database.value(select, self._account) or 0.0
+        return self._database.value(select, self._id) or 0.0
 
     def is_claimed(self, candidate: Genes) -> bool:
         """Whether another living process is asking for this candidate now."""
         rows = self._database.run(
             "SELECT holder, time FROM requests "
             "WHERE account = ? AND fingerprint = ? AND holder IS NOT NULL AND holder != ?",
-            *(self._account, _fingerprint(candidate), self._holder.name),
+            *(self._id, _fingerprint(candidate), self._holder.name),
         )
         recent = time.time() - CLAIM_SECONDS
         return any(at > recent and is_held(self._holder.with_name(name)) for name, at in rows)
@@ -137,9 +137,9 @@ class Ledger:
     def charge(self, candidate: Genes | None) -> int:
         """Count a request that is about to leave, and claim its candidate."""
         now, fingerprint = time.time(), None if candidate is None else _fingerprint(candidate)
-        self._database.run("UPDATE accounts SET last_sent = ? WHERE id = ?", now, self._account)
+        self._database.run("UPDATE accounts SET last_sent = ? WHERE id = ?", now, self._id)
         insert = "INSERT INTO requests VALUES (NULL, ?, ?, ?, ?)"
-        return self._database.insert(insert, self._account, now, fingerprint, self._holder.name)
+        return self._database.insert(insert, self._id, now, fingerprint, self._holder.name)
 
     def release(self, request: int) -> None:
         """End a claim. The request counts from now, which is no earlier than the server's time."""

@@ -6,8 +6,9 @@ from enum import IntEnum, StrEnum
 
 import numpy as np
 
-from ga_vector.facts import Brood, Floats, Indices
-from ga_vector.stop import Stop
+from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.facts import Brood
+from ga_vector.core.stop import Stop
 
 
 class State(IntEnum):
@@ -45,7 +46,7 @@ class Fate(StrEnum):
 
 
 @dataclass
-class Standing:
+class Totals:
     """A run's totals, kept so that `status` need not read its evaluations."""
 
     queries: int = 0

@@ -4,9 +4,9 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from ga_vector.errors import InputError
-from ga_vector.facts import NO_PARENT
-from ga_vector.saved import SavedRun
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import NO_PARENT
+from ga_vector.results.saved import SavedRun
 from ga_vector.store.records import State
 from ga_vector.views.lineage import BEST_KEPT, Lineage
 from ga_vector.views.traces import Tracer

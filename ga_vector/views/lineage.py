@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ga_vector.facts import NO_PARENT, Floats, Genes, Indices, Origin
-from ga_vector.saved import SavedRun
+from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.facts import NO_PARENT, Origin
+from ga_vector.results.saved import SavedRun
 
 BEST_KEPT = 10
 

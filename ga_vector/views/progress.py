@@ -7,7 +7,7 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
-from ga_vector.progress import Observer, Progress
+from ga_vector.core.progress import Observer, Progress
 from ga_vector.views.live import Frame, LiveView
 from ga_vector.views.words import MOCK, duration, moment, number, printable
 

@@ -6,51 +6,51 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ga_vector.errors import InputError
-from ga_vector.stop import Stop
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, ledger_path
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances
-from ga_vector.store.records import Standing
+from ga_vector.store.records import Totals
 from ga_vector.views.words import NO_ANSWER, moment, number
 
 
 @dataclass(frozen=True)
-class Glance:
+class RunStatus:
     folder: Path
-    standing: Standing
+    totals: Totals
     is_mock: bool
     began: float
 
     @classmethod
-    def at(cls, folder: Path) -> "Glance":
+    def at(cls, folder: Path) -> "RunStatus":
         with Journal.read(folder) as journal:
-            return cls(folder, journal.standing, bool(journal.fact("mock")), journal.fact("began"))
+            return cls(folder, journal.totals, bool(journal.fact("mock")), journal.fact("began"))
 
     @property
     def state(self) -> str:
-        return "running" if is_held(self.folder / LOCK) else self.standing.stop or "cut off"
+        return "running" if is_held(self.folder / LOCK) else self.totals.stop or "cut off"
 
     @property
     def spent(self) -> str:
-        budget = self.standing.budget
-        return f"{self.standing.queries:,}" + (f" of {budget:,}" if budget else "")
+        budget = self.totals.budget
+        return f"{self.totals.queries:,}" + (f" of {budget:,}" if budget else "")
 
     @property
     def best(self) -> str:
-        return NO_ANSWER if self.standing.fitness is None else number(self.standing.fitness)
+        return NO_ANSWER if self.totals.fitness is None else number(self.totals.fitness)
 
 
 def all_runs(runs: Path) -> Iterator[str]:
-    glances, troubles = [], []
+    found, troubles = [], []
     for journal in runs.glob(f"*/{JOURNAL}"):
         try:
-            glances.append(Glance.at(journal.parent))
+            found.append(RunStatus.at(journal.parent))
         except InputError as error:
             troubles.append(str(error))
     rows = [
         (each.folder.name, each.state, each.spent, each.best, _mock_quota(each))
-        for each in sorted(glances, key=lambda glance: glance.began)
+        for each in sorted(found, key=lambda run: run.began)
     ]
     if rows:
         yield from _table([(f"run in {runs}/", "state", "queries", "best", ""), *rows])
@@ -61,18 +61,18 @@ def all_runs(runs: Path) -> Iterator[str]:
 
 
 def one_run(folder: Path, program: str) -> Iterator[str]:
-    glance = Glance.at(folder)
-    standing, state = glance.standing, glance.state
+    run = RunStatus.at(folder)
+    totals, state = run.totals, run.state
     url = stored_settings(folder)["evaluator"].get("url", "")
-    accounts = allowances(ledger_path(folder, glance.is_mock))
+    accounts = allowances(ledger_path(folder, run.is_mock))
     own = [each for each in accounts if f"{url}/".startswith(f"{each.server}/")]
     rows = [
         ("run", str(folder)),
-        ("began", moment(glance.began)),
+        ("began", moment(run.began)),
         ("state", state),
-        ("queries", f"{glance.spent}; {standing.failed:,} failed; {standing.reused:,} came free"),
-        ("best", glance.best),
-        *((f"  {name}", number(error)) for name, error in (standing.errors or {}).items()),
+        ("queries", f"{run.spent}; {totals.failed:,} failed; {totals.reused:,} came free"),
+        ("best", run.best),
+        *((f"  {name}", number(error)) for name, error in (totals.errors or {}).items()),
         *(("quota", line) for line in _quotas(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
@@ -81,10 +81,10 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
     yield from _table(rows)
 
 
-def _mock_quota(glance: Glance) -> str:
-    if not glance.is_mock:
+def _mock_quota(run: RunStatus) -> str:
+    if not run.is_mock:
         return ""
-    left = next((each.left for each in allowances(glance.folder / MOCK_LEDGER)), None)
+    left = next((each.left for each in allowances(run.folder / MOCK_LEDGER)), None)
     return "mock" if left is None else f"mock, quota left {left:,}"
 
 

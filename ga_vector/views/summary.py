@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ga_vector.progress import Outcome, Scored
-from ga_vector.stop import Stop
+from ga_vector.core.progress import Outcome, Scored
+from ga_vector.core.stop import Stop
 from ga_vector.views.words import HEADLINES, counted, gain, listed, moment, number, printable
 
 GENES_SHOWN = 30

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from ga_vector.facts import Floats, Origin
+from ga_vector.core.arrays import Floats
+from ga_vector.core.facts import Origin
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.words import NO_ANSWER, counted, listed
 

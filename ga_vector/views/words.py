@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 from math import isfinite
 
-from ga_vector.facts import Genes
-from ga_vector.stop import Stop
+from ga_vector.core.arrays import Genes
+from ga_vector.core.stop import Stop
 
 NO_ANSWER = "no answer"
 MOCK = "mock server"

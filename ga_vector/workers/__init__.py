@@ -9,8 +9,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ga_vector.errors import InputError
-from ga_vector.pool import MAX_THREADS, Pool
+from ga_vector.core.errors import InputError
+from ga_vector.runtime.pool import MAX_THREADS, Pool
 from ga_vector.section import Count, Section
 
 WorkerCount = Annotated[Count, Field(le=MAX_THREADS)]

@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from distributed import Client, KilledWorker
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Unusable
-from ga_vector.pool import DaemonThreads
+from ga_vector.runtime.pool import DaemonThreads
 from ga_vector.workers.remote import RemoteExecutor
 
 CONNECT_SECONDS = 10

@@ -15,8 +15,8 @@ from typing import IO, Any, cast
 
 import cloudpickle
 
-from ga_vector.children import Child, ending
 from ga_vector.evaluators.base import Unusable
+from ga_vector.runtime.subprocesses import Child, ending
 from ga_vector.workers.remote import RemoteExecutor
 
 PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"

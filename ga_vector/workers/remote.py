@@ -7,8 +7,8 @@ from typing import Any
 
 import cloudpickle
 
-from ga_vector.errors import InputError
-from ga_vector.pool import DaemonThreads, Result
+from ga_vector.core.errors import InputError
+from ga_vector.runtime.pool import DaemonThreads, Result
 
 
 class RemoteExecutor(Executor):

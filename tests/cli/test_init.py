@@ -9,7 +9,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from ga_vector.cli.init import init
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 
 ROOT = Path(__file__).parents[2]
 START_FITNESS = 3.818e11

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ga_vector.cli import app
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.mock.server import MockServer
 from tests.support.finished import finished
 from tests.support.mock_client import post

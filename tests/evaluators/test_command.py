@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.command import CommandSettings
 from tests.support.fitness import is_running, logged, wait_until
@@ -104,7 +104,8 @@ def test_closing_ends_the_commands_in_flight(tmp_path):
 
 def test_a_killed_owner_leaves_no_orphan(tmp_path):
     arguments = json.dumps(["sh", "-c", STUCK])
-    code = f"from ga_vector.children import Child; child = Child({arguments}); child.process.wait()"
+    imports = "from ga_vector.runtime.subprocesses import Child"
+    code = f"{imports}; child = Child({arguments}); child.process.wait()"
     with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) as owner:
         [pids] = wait_until(lambda: logged(tmp_path, "pids"))
         assert all(map(is_running, pids))

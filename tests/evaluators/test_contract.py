@@ -96,7 +96,7 @@ def subject(request, tmp_path):
 
 def test_opening_evaluates_nothing(subject):
     with subject.open() as evaluator:
-        assert (evaluator.tariff is not None) == subject.paid
+        assert (evaluator.account is not None) == subject.paid
     assert subject.calls() == []
 
 

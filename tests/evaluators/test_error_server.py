@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Unusable
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from tests.support.service import service

@@ -1,13 +1,13 @@
 import pytest
 
-from ga_vector.gate import patience
+from ga_vector.gate import retry
 from tests.support.runs import KEY, error_server
 
 
 @pytest.fixture(autouse=True)
 def key_and_quick_retries(monkeypatch):
     monkeypatch.setenv("GA_VECTOR_KEY", KEY)
-    monkeypatch.setattr(patience, "FIRST_BACKOFF_SECONDS", 1e-5)
+    monkeypatch.setattr(retry, "FIRST_BACKOFF_SECONDS", 1e-5)
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import time
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
-from ga_vector.saved import SavedRun
-from ga_vector.stop import Stop
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
+from ga_vector.results.saved import SavedRun
 from ga_vector.store.records import State
 from tests.support.runs import START, begin, error_server, resume, same_best, truth
 

@@ -13,11 +13,11 @@ from contextlib import closing, suppress
 
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
-from ga_vector.saved import SavedRun
-from ga_vector.stop import Stop
+from ga_vector.results.saved import SavedRun
 from ga_vector.store.folders import JOURNAL, LEDGER
 from ga_vector.store.records import State
 from tests.support.fitness import wait_until
@@ -48,7 +48,7 @@ def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
 
     with pytest.raises(InputError, match="running in another process"):
         resume(tmp_path / "a")
-    assert SavedRun.open(tmp_path / "a").standing.queries == 6 + workers
+    assert SavedRun.open(tmp_path / "a").totals.queries == 6 + workers
     process.kill()
     finish(process)
     release.set()

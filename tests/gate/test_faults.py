@@ -9,18 +9,18 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ga_vector.facts import Brood, Origin
-from ga_vector.gate import patience
-from ga_vector.gate.brake import Halt
+from ga_vector.core.facts import Brood, Origin
+from ga_vector.core.stop import Stop
+from ga_vector.gate import retry
+from ga_vector.gate.cancellation import Halt
 from ga_vector.gate.gate import Gate
 from ga_vector.mock.faults import REFUSAL
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
+from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
-from ga_vector.saved import SavedRun
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from ga_vector.store.journal import Journal
 from ga_vector.store.records import State
 from tests.support.runs import (
@@ -152,8 +152,8 @@ def test_a_request_that_never_left_is_free(tmp_path):
 
 
 def test_wait_outlasts_a_network_that_comes_and_goes(tmp_path, monkeypatch):
-    monkeypatch.setattr(patience, "SHOWN_SECONDS", -np.inf)
-    monkeypatch.setattr(patience, "LONGEST_BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr(retry, "SHOWN_SECONDS", -np.inf)
+    monkeypatch.setattr(retry, "LONGEST_BACKOFF_SECONDS", 0.01)
     with MockServer() as first:
         begin(tmp_path / "a", first.url, budget=3, space=ELEVEN)
     later = []
@@ -161,7 +161,7 @@ def test_wait_outlasts_a_network_that_comes_and_goes(tmp_path, monkeypatch):
     class Reconnecting(Diary):
         def update(self, progress):
             self.updates += [progress] * (progress.wait is not None)
-            if len(self.updates) > 2 * patience.LONGEST_STREAK and not later:
+            if len(self.updates) > 2 * retry.LONGEST_STREAK and not later:
                 later.append(MockServer(port=first.port).__enter__())
 
     outcome = resume(tmp_path / "a", Reconnecting(), wait=True, budget=6)
@@ -209,7 +209,7 @@ def test_retry_after_is_honoured_and_a_very_long_one_stops_the_run(tmp_path):
 
 def test_pauses_between_tries_grow_and_vary(tmp_path, server, monkeypatch):
     pauses = []
-    monkeypatch.setattr(patience.Patience, "_back_off", lambda _, __, pause: pauses.append(pause))
+    monkeypatch.setattr(retry.RetryPolicy, "_back_off", lambda _, __, pause: pauses.append(pause))
     server.script = lambda number, vector: (503, "busy")
     begin(tmp_path / "a", server.url)
     resume(tmp_path / "a")

@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from ga_vector.saved import SavedRun
-from ga_vector.stop import Stop
+from ga_vector.core.account import DAY, HOUR
+from ga_vector.core.stop import Stop
+from ga_vector.results.saved import SavedRun
 from ga_vector.store.records import State
-from ga_vector.tariff import DAY, HOUR
 from tests.support.runs import START, Diary, begin, error_server, resume, truth
 
 

@@ -6,11 +6,11 @@ import time
 import numpy as np
 import pytest
 
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator, Rejected, Unusable
 from ga_vector.gate.job import JOB_SECONDS
+from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
-from ga_vector.saved import SavedRun
-from ga_vector.stop import Stop
 from ga_vector.store.journal import COMMIT_SECONDS
 from ga_vector.store.records import State
 from tests.support.runs import Diary, same_best, settings_for, truth
@@ -56,7 +56,7 @@ def test_a_slow_functions_answers_are_on_disk_before_its_next_call(tmp_path):
     on_disk, threads = [], set()
 
     def slow(number, candidate):
-        on_disk.append(SavedRun.open(tmp_path / "a").standing.queries)
+        on_disk.append(SavedRun.open(tmp_path / "a").totals.queries)
         threads.add(threading.current_thread())
         time.sleep(COMMIT_SECONDS + JOB_SECONDS)
 
@@ -111,7 +111,7 @@ def test_a_run_resumes_exactly_after_an_exception_in_its_evaluator(tmp_path, err
         assert go(tmp_path / "a", Free(script), budget=30).stop == Stop.INTERRUPTED
     except ZeroDivisionError:
         assert error is ZeroDivisionError
-    assert SavedRun.open(tmp_path / "a").standing.queries >= 10
+    assert SavedRun.open(tmp_path / "a").totals.queries >= 10
 
     resumed = go(tmp_path / "a", Free(), resume=True, budget=30)
     assert same_best(resumed, go(tmp_path / "b", Free(), budget=30))

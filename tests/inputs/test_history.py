@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.starts import read_starts
 from ga_vector.inputs.tables import read_table
 from ga_vector.settings.vector import VectorSettings

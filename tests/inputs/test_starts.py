@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.files import MAX_BYTES
 from ga_vector.inputs.starts import read_starts
 from tests.support.files import npy

@@ -1,6 +1,6 @@
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.tables import read_table
 
 

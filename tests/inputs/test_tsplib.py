@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.inputs.tsplib import format_instance, format_tour, parse_instance, parse_tour
 from ga_vector.spaces.tour.cities import RULES
 

@@ -12,7 +12,7 @@ import pytest
 from rich.console import Console
 
 from benchmarks.learn import TRAINING, read_table, steps
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.learn import outputs
 from ga_vector.learn.checks import examine
 from ga_vector.learn.machine import FEATURES, START, STATES, Action

@@ -4,7 +4,7 @@ from http.client import HTTPConnection, IncompleteRead, RemoteDisconnected
 import pytest
 from pydantic import ValidationError
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.mock import service
 from ga_vector.mock.faults import JUNK, REFUSAL
 from ga_vector.mock.server import MockServer

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.mock.settings import PolynomialSurface, RegressionSurface, TableSurface
 from ga_vector.mock.surfaces import squared_error
 

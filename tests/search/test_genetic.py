@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from ga_vector.facts import Origin
+from ga_vector.core.facts import Origin
+from ga_vector.core.stop import Stop
 from ga_vector.search.objective import Objective
 from ga_vector.search.selection import Rank, Roulette, Tournament
 from ga_vector.search.survival import Elitist, Generational
-from ga_vector.stop import Stop
 from tests.support.searching import COURSE, LEAST, best_cost, drive, new_search
 
 CONFIGS = Path(__file__).parents[2] / "configs"

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from ga_vector.core.stop import Stop
 from ga_vector.search.partition_guide.descent import descended
 from ga_vector.search.partition_guide.model import PairModel
 from ga_vector.search.partition_guide.record import Record
-from ga_vector.stop import Stop
 from tests.support.genomes import search_of, solve
 
 SPACE = {"kind": "partition", "size": 24, "pieces": 3}

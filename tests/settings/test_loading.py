@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.vector import VectorSettings
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.spaces.partition.crossover import Alternate, Matched
 from ga_vector.spaces.partition.labels import canonical
 from ga_vector.spaces.partition.mutation import Move
-from ga_vector.stop import Stop
 from tests.support.genomes import search_of, solve
 
 

@@ -3,11 +3,11 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.spaces.permutation.crossover import Order, PermutationCrossover, Pmx
 from ga_vector.spaces.permutation.mutation import Inversion, PermutationMutation, Swap, Window
 from ga_vector.spaces.permutation.space import shuffled
-from ga_vector.stop import Stop
 from tests.support.genomes import search_of, solve
 
 

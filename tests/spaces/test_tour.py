@@ -4,14 +4,14 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.spaces.tour.cities import Cities, canonical
 from ga_vector.spaces.tour.graft import grafted
 from ga_vector.spaces.tour.greedy import partial_greedy
 from ga_vector.spaces.tour.groups import Groups, split
 from ga_vector.spaces.tour.local_search import improved
 from ga_vector.spaces.tour.neighbours import neighbour_lists
-from ga_vector.stop import Stop
 from tests.support.genomes import instance, search_of, solve
 
 

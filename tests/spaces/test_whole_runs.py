@@ -7,13 +7,13 @@ import signal
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
+from ga_vector.core.stop import Stop
 from ga_vector.inputs.tsplib import parse_tour
+from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
-from ga_vector.saved import SavedRun
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from tests.support.genomes import instance
 from tests.support.runs import ROOT, finish, resume, same_best, spawn
 from tests.support.service import service

@@ -6,8 +6,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
-from ga_vector.facts import Brood, Hints, Origin
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Brood, Hints, Origin
 from ga_vector.store.database import Database
 from ga_vector.store.folders import new_folder
 from ga_vector.store.journal import Journal

@@ -3,15 +3,15 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.account import DAY, HOUR, Account, Quota
+from ga_vector.core.errors import InputError
 from ga_vector.store.ledger import Ledger, allowances
-from ga_vector.tariff import DAY, HOUR, Quota, Tariff
 
 
 @contextmanager
 def account(folder, question=""):
-    tariff = Tariff("http://server", "key", Quota(5), question=question)
-    with Ledger.open(folder / "ledger.sqlite", tariff) as ledger:
+    account = Account("http://server", "key", Quota(5), question=question)
+    with Ledger.open(folder / "ledger.sqlite", account) as ledger:
         yield ledger
 
 
@@ -34,20 +34,20 @@ def test_questions_share_a_quota_but_no_answers(tmp_path):
 
 
 def test_a_claim_lasts_as_long_as_its_holder(tmp_path):
-    with account(tmp_path) as watcher:
+    with account(tmp_path) as listener:
         with account(tmp_path) as holder:
             with holder.transaction():
                 holder.charge(np.ones(2))
-            with watcher.transaction():
-                assert watcher.is_claimed(np.ones(2))
-        assert not watcher.is_claimed(np.ones(2))
-        assert watcher.allowance().used == 1
+            with listener.transaction():
+                assert listener.is_claimed(np.ones(2))
+        assert not listener.is_claimed(np.ones(2))
+        assert listener.allowance().used == 1
 
 
 @pytest.mark.parametrize(("name", "level"), [("ledger.sqlite", 2), ("mock-ledger.sqlite", 1)])
 def test_only_the_mocks_ledger_skips_syncs(tmp_path, monkeypatch, name, level):
     monkeypatch.setattr("ga_vector.store.database.is_local", lambda path: True)
-    with Ledger.open(tmp_path / name, Tariff("server", "key")) as ledger:
+    with Ledger.open(tmp_path / name, Account("server", "key")) as ledger:
         assert ledger._database.value("PRAGMA synchronous") == level
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ga_vector.saved import SavedRun
-from ga_vector.stop import Stop
+from ga_vector.core.stop import Stop
+from ga_vector.results.saved import SavedRun
 from tests.support.runs import KEY, START, begin, error_server, resume, truth
 
 DUMPED_URL = "http://127.0.0.1:1"
@@ -31,15 +31,15 @@ def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
     saved = SavedRun.open(tmp_path / "run")
     answered = np.isfinite(saved.errors[:, 0])
     candidates = saved.archive.candidates[answered]
-    assert (saved.stop, saved.standing.queries, saved.standing.failed) == (Stop.BUDGET, 7, 2)
-    assert (saved.standing.reused, len(candidates)) == (2, 6)
+    assert (saved.stop, saved.totals.queries, saved.totals.failed) == (Stop.BUDGET, 7, 2)
+    assert (saved.totals.reused, len(candidates)) == (2, 6)
     assert saved.errors[answered].tolist() == list(map(truth, candidates))
 
     outcome = resume(tmp_path / "run", budget=30)
 
     assert outcome.queries == 7 + len(server.vectors) > 7
     assert not set(server.vectors) & set(map(tuple, candidates))
-    assert outcome.best.fitness < saved.standing.fitness
+    assert outcome.best.fitness < saved.totals.fitness
 
 
 def test_a_version_1_ledger_still_saves_queries(tmp_path, server):

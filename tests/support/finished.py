@@ -3,8 +3,8 @@
 import numpy as np
 
 from ga_vector.evaluators.function import Function
+from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
-from ga_vector.saved import SavedRun
 from ga_vector.settings.run import Settings
 
 TOUR = {

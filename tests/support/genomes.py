@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import TypeAdapter
 
+from ga_vector.core.stop import Stop
 from ga_vector.search.objective import Objective
 from ga_vector.settings.run import AnySpace
 from ga_vector.settings.search import SearchSettings
-from ga_vector.stop import Stop
 
 _SPACES = TypeAdapter(AnySpace)
 

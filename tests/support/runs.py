@@ -11,7 +11,7 @@ from urllib.parse import parse_qs
 
 import numpy as np
 
-from ga_vector.progress import Observer
+from ga_vector.core.progress import Observer
 from ga_vector.run import run
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings

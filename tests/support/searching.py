@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import lsq_linear
 
+from ga_vector.core.stop import Stop
 from ga_vector.mock.settings import CourseSurface
 from ga_vector.settings.objective import ObjectiveSettings
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.vector import VectorSettings
-from ga_vector.stop import Stop
 
 COURSE = CourseSurface().build()
 NAMES = ("train", "validation")

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
 from ga_vector.views.lineage import Lineage

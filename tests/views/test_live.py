@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from ga_vector.progress import Outcome, Progress, Scored, Wait
-from ga_vector.stop import Stop
+from ga_vector.core.progress import Outcome, Progress, Scored, Wait
+from ga_vector.core.stop import Stop
 from ga_vector.views.live import Frame, LiveView, sparkline
 from ga_vector.views.progress import RunView
 from ga_vector.views.summary import print_summary

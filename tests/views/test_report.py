@@ -90,7 +90,7 @@ def test_runs_are_compared_on_one_page_that_prints(browser, guided, classic, tmp
         differences = page.locator(".differences td:first-child").all_inner_texts()
         assert differences == ["budget", "search.guide"]
         assert page.locator("#run-2 .chooser").count() == 0
-        assert f"{classic.standing.failed} failed" in page.locator("#run-2").inner_text()
+        assert f"{classic.totals.failed} failed" in page.locator("#run-2").inner_text()
         assert 5 < page.pdf().count(b"/Type /Page\n") < 14
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ga_vector.stop import Stop
+from ga_vector.core.stop import Stop
 from ga_vector.views.words import HEADLINES, gain, listed, number, printable
 
 

@@ -6,7 +6,7 @@ import threading
 import numpy as np
 import pytest
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators.base import Rejected, Unusable
 from ga_vector.evaluators.function import Function
 from ga_vector.workers import Processes, open_pool

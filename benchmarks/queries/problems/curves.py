@@ -7,7 +7,7 @@ from numpy.random import Generator
 from scipy.optimize import least_squares
 
 from benchmarks.queries.problems.problem import Bounds, Problem
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 SIZE = 120
 ROWS = 2 * SIZE + 1000

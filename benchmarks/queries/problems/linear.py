@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from benchmarks.queries.problems.losses import Logistic, Loss, Rows, Squared
 from benchmarks.queries.problems.problem import Problem
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 LIMIT = 10.0
 HIDDEN_ROWS = 2000

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 
 class Rows(NamedTuple):

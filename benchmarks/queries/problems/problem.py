@@ -8,7 +8,7 @@ from hashlib import sha256
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 Bounds = tuple[float, float] | Floats
 """`(low, high)` for all genes, or `(genes, 2)`."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide.sample import powered_changes
 from ga_vector.spaces.vector.box import Box

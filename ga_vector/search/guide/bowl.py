@@ -7,7 +7,7 @@ the faint directions in which an overfit model is most wrong.
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.search.guide.posterior import (
     Part,
     Prediction,

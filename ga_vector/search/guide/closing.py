@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ga_vector.facts import Brood, Origin
+from ga_vector.core.facts import Brood, Origin
 from ga_vector.search.guide.descent import Descent
 from ga_vector.search.guide.model import Model
 from ga_vector.search.guide.notes import Shape, Stage

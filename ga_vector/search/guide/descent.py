@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
-from ga_vector.facts import Brood, Floats, Origin
+from ga_vector.core.arrays import Floats
+from ga_vector.core.facts import Brood, Origin
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide import bowl
 from ga_vector.search.guide.model import LEAST_STRETCH, Model

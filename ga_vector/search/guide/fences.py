@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.spaces.vector.box import Box
 
 # Failures that must lie past every answer, in one gene and on one side, to raise a fence there.

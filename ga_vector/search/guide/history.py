@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lstsq, qr
 
-from ga_vector.facts import Floats, Hints, Indices, Mask
+from ga_vector.core.arrays import Floats, Indices, Mask
+from ga_vector.core.facts import Hints
 from ga_vector.search.guide.axis import Parabola
 from ga_vector.search.guide.noise import rounding
 from ga_vector.search.guide.sample import Rows, coefficients

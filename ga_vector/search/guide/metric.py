@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 # Beyond this, double precision cannot keep the weakest direction apart from the others.
 WORST_CONDITION = 1e11

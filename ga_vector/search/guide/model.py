@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.search.guide import bowl
 from ga_vector.search.guide.metric import Metric
 from ga_vector.search.guide.posterior import Posterior, Prediction

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 
 ROUND_OFF = 1e-15
 # Rounding to a unit leaves an error with about this standard deviation.

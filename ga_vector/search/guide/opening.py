@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.facts import Brood, Origin
+from ga_vector.core.facts import Brood, Origin
 from ga_vector.search.guide.axis import Parabola
 from ga_vector.search.guide.notes import Shape
 from ga_vector.search.guide.sample import cost_weights

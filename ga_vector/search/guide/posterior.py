@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.search.guide.sample import Sample
 
 

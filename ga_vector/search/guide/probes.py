@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats, Mask
+from ga_vector.core.arrays import Floats, Mask
 from ga_vector.search.guide.model import LEAST_STRETCH, Model
 from ga_vector.spaces.vector.box import Box
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ga_vector.facts import Floats, Indices, Mask
+from ga_vector.core.arrays import Floats, Indices, Mask
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide.fences import fenced
 from ga_vector.search.guide.metric import Metric

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.optimize import brentq, lsq_linear
 
-from ga_vector.facts import Floats, Mask
+from ga_vector.core.arrays import Floats, Mask
 from ga_vector.search.guide.model import Model
 from ga_vector.spaces.vector.box import Box
 

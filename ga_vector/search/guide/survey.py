@@ -10,7 +10,7 @@ from math import isfinite, log
 
 import numpy as np
 
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide.axis import Axis, Parabola, Probe, Unanswered
 from ga_vector.search.guide.noise import ROUND_OFF, rounding

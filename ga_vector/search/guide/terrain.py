@@ -7,7 +7,7 @@ distances, and counts each for less the farther it is.
 import numpy as np
 from scipy.linalg import lapack
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.search.guide.posterior import Part, Prediction, retuned, slope_spread
 from ga_vector.search.guide.sample import Sample
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.facts import Floats, Hints
+from ga_vector.core.arrays import Floats
+from ga_vector.core.facts import Hints
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide.history import History
 from ga_vector.search.guide.model import Model

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ga_vector.facts import Floats, Origin
+from ga_vector.core.arrays import Floats
+from ga_vector.core.facts import Origin
 from ga_vector.search.archive import Archive
 from ga_vector.search.guide.metric import Metric
 from ga_vector.search.guide.model import Model

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.facts import Indices
+from ga_vector.core.arrays import Indices
 from ga_vector.search.archive import Archive
 from ga_vector.search.breeding import Nursery
 from ga_vector.search.guide.history import History

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ga_vector.facts import Brood, Hints, Origin
+from ga_vector.core.facts import Brood, Hints, Origin
+from ga_vector.core.stop import Stop
 from ga_vector.search.archive import Archive
 from ga_vector.search.breeding import Nursery
 from ga_vector.search.guide import closing, opening
@@ -15,7 +16,6 @@ from ga_vector.search.guide.notes import Notes, Shape, Stage
 from ga_vector.search.guide.trust import refit
 from ga_vector.search.guide.turn import Turn, block
 from ga_vector.spaces.vector.space import VectorSpace
-from ga_vector.stop import Stop
 
 # A survey cannot see a gene that does less than this share of the cost at its origin.
 BLINDING = 1e-8

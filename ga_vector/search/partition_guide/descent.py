@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.arrays import Floats, Genes
 
 
 def descended(labels: Genes, weights: Floats, pieces: int, steps: int) -> Genes:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ga_vector.facts import NO_PARENT, Brood, Genes, Indices, Origin
+from ga_vector.core.arrays import Genes, Indices
+from ga_vector.core.facts import NO_PARENT, Brood, Origin
+from ga_vector.core.stop import Stop
 from ga_vector.search.archive import Archive
 from ga_vector.search.breeding import Nursery
 from ga_vector.search.partition_guide.descent import descended
 from ga_vector.search.partition_guide.model import PairModel
 from ga_vector.search.partition_guide.record import Record
 from ga_vector.spaces.partition.labels import canonical
-from ga_vector.stop import Stop
 
 # The model sees this many of the latest answers, so its cost does not grow with the run.
 WINDOW = 400

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.linalg import cho_solve, cholesky, lapack
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.arrays import Floats, Genes
 
 # The prior's weight on directions that no fit has shown yet, beside 1 for the average shown one.
 OPENNESS = 1

@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
-from ga_vector.facts import Memory
+from ga_vector.core.facts import Memory
 from ga_vector.search.breeding import Nursery
 
 # The weight of the newest generation in each running mean.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 
 
 def canonical(labels: Genes, pieces: int) -> Genes:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 from ga_vector.section import Probability, Section
 
 

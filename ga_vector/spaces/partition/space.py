@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 from ga_vector.spaces.base import Space
 from ga_vector.spaces.partition.crossover import PartitionCrossover
 from ga_vector.spaces.partition.labels import canonical

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Genes, Indices
+from ga_vector.core.arrays import Genes, Indices
 from ga_vector.section import Count, Probability, Section
 from ga_vector.spaces.permutation.windows import windows
 

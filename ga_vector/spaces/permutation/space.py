@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 from ga_vector.spaces.base import Space
 from ga_vector.spaces.permutation.crossover import PermutationCrossover
 from ga_vector.spaces.permutation.mutation import PermutationMutation

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Indices
+from ga_vector.core.arrays import Indices
 
 
 def windows(rng: Generator, count: int, size: int) -> tuple[Indices, Indices]:

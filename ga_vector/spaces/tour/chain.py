@@ -6,7 +6,7 @@ chain ends as soon as joining the loose end to t1 makes a shorter tour. Until th
 link that leaves the most in hand (Lin and Kernighan, 1973; Helsgaun, 2000).
 """
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.spaces.tour.compiled import distance, step
 from ga_vector.spaces.tour.ring import adjoin, city_at, index_of, mirrored, note
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ga_vector.facts import Floats, Genes, Indices
+from ga_vector.core.arrays import Floats, Genes, Indices
 
 EUC_2D, CEIL_2D, ATT, GEO, EXPLICIT = range(5)
 RULES = {"EUC_2D": EUC_2D, "CEIL_2D": CEIL_2D, "ATT": ATT, "GEO": GEO, "EXPLICIT": EXPLICIT}

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ga_vector.facts import Genes, Indices, Mask
+from ga_vector.core.arrays import Genes, Indices, Mask
 from ga_vector.spaces.tour.cities import Cities
 from ga_vector.spaces.tour.compiled import kernel
 

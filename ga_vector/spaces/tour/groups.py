@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy.cluster.vq import vq
 
-from ga_vector.facts import Floats, Genes, Indices
+from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.spaces.tour.cities import Cities
 from ga_vector.spaces.tour.neighbours import nearest, neighbour_lists
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats, Genes
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.spaces.tour.chain import PLAN_ROWS, find_chain
 from ga_vector.spaces.tour.cities import Cities
 from ga_vector.spaces.tour.compiled import distance, kernel, step

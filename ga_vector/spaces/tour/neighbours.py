@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import Delaunay, KDTree
 
-from ga_vector.facts import Genes, Indices
+from ga_vector.core.arrays import Genes, Indices
 from ga_vector.spaces.tour.cities import Cities
 
 NEAREST = 5

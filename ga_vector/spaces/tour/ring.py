@@ -6,7 +6,7 @@ the stretches of the path to reverse in turn. A search can look at the path as a
 it, at a cost that does not depend on the number of cities, and so pays only for plans that gain.
 """
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 from ga_vector.spaces.tour.compiled import step
 
 ORDER = 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.facts import Floats, Mask
+from ga_vector.core.arrays import Floats, Mask
 
 
 @dataclass(frozen=True)

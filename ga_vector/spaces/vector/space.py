@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.spaces.base import Space
 from ga_vector.spaces.vector.box import Box
 from ga_vector.spaces.vector.crossover import VectorCrossover

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.saved import SavedRun
+from ga_vector.results.saved import SavedRun
 from ga_vector.search.objective import Objective
 from ga_vector.store.records import State
 from ga_vector.views.lineage import Lineage

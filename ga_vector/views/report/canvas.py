@@ -12,7 +12,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, SymmetricalLogLocator
 
-from ga_vector.facts import Floats, Indices, Origin
+from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.facts import Origin
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.words import number, scientific
 

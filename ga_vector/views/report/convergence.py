@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.store.records import State
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas

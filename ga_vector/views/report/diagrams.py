@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.facts import Genes
+from ga_vector.core.arrays import Genes
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.traces import Tracer
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from ga_vector.facts import Floats
+from ga_vector.core.arrays import Floats
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.words import number

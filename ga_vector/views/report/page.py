@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ga_vector.saved import SavedRun
+from ga_vector.results.saved import SavedRun
 from ga_vector.views import words
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import accounts, canvas, convergence, genes

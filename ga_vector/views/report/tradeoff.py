@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from ga_vector.facts import Floats, Indices
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.search.guide.tradeoff import Front, predict_front
 from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ga_vector.facts import Hints
-from ga_vector.stop import Stop
+from ga_vector.core.facts import Hints
+from ga_vector.core.stop import Stop
 from tests.support.searching import COURSE, LEAST, best_cost, drive, new_search, queries_to
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from ga_vector.core.stop import Stop
 from ga_vector.search.guide.fences import fenced
 from ga_vector.search.guide.noise import graininess, rounding
 from ga_vector.search.guide.tradeoff import predict_front
 from ga_vector.spaces.vector.box import Box
-from ga_vector.stop import Stop
 from tests.support.searching import best_cost, drive, new_search, retell
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ga_vector.facts import Origin
+from ga_vector.core.facts import Origin
+from ga_vector.core.stop import Stop
 from ga_vector.mock.settings import PolynomialSurface, RegressionSurface
 from ga_vector.search.guide.tradeoff import predict_best, predict_front
-from ga_vector.stop import Stop
 from tests.support.searching import (
     COURSE,
     LEAST,

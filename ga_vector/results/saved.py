@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.facts import Brood, Floats, Hints, Indices
+from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.facts import Brood, Hints
+from ga_vector.core.stop import Stop
 from ga_vector.search.archive import Archive
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from ga_vector.store.journal import Journal
-from ga_vector.store.records import Standing
+from ga_vector.store.records import Totals
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class SavedRun:
     queries_at: Indices
     """`(evaluations,)`: the queries charged once this and every earlier evaluation had settled."""
     hints: Hints | None
-    standing: Standing
+    totals: Totals
     """The totals of queries, failures and reuse."""
 
     @classmethod
@@ -39,11 +40,11 @@ class SavedRun:
         folder = Path(folder)
         with Journal.read(folder) as journal:
             stored, past = journal.fact("settings"), journal.past()
-            hints, standing = journal.hints, journal.standing
+            hints, totals = journal.hints, journal.totals
         settings = load(Settings, stored=stored).settings
         queries_at = np.maximum.accumulate(past.queries)
         return cls(
-            folder, settings, past.broods, past.errors, past.states, queries_at, hints, standing
+            folder, settings, past.broods, past.errors, past.states, queries_at, hints, totals
         )
 
     @property
@@ -53,7 +54,7 @@ class SavedRun:
     @property
     def stop(self) -> Stop | None:
         """None while the run is alive, or if it was killed."""
-        return self.standing.stop
+        return self.totals.stop
 
     def generations(self) -> Iterator[tuple[Brood, Floats]]:
         """Each brood with its errors, as the search was told them."""

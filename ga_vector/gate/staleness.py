@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.evaluators.base import Rejected
-from ga_vector.facts import Floats, Genes
 from ga_vector.store.journal import Journal
 from ga_vector.store.ledger import Answer, Ledger
 
@@ -18,7 +18,7 @@ SCATTER_MARGIN = 5
 SHORTLIST = 20
 
 
-class Freshness:
+class StalenessCheck:
     """One check a run, and only if it is about to reuse an answer older than itself.
 
     It takes one query. A small difference takes a second, unless the server is known to be that

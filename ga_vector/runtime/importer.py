@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, PlainSerializer
 
-from ga_vector.errors import InputError
+from ga_vector.core.errors import InputError
 from ga_vector.section import FilePath
 
 
@@ -38,13 +38,13 @@ def forget_modules(reference: Path) -> None:
     folder = _anchor(reference).parent
     for name, module in sys.modules.copy().items():
         top, file = name.partition(".")[0], Path(getattr(module, "__file__", None) or "/")
-        if top != __package__ and (file == folder / f"{top}.py" or folder / top in file.parents):
+        if top != "ga_vector" and (file == folder / f"{top}.py" or folder / top in file.parents):
             del sys.modules[name]
 
 
 def describe(error: BaseException) -> str:
     """What a user's code raised, and where, on one line."""
-    not_theirs = "<frozen", f"{Path(__file__).parent}{os.sep}"
+    not_theirs = "<frozen", f"{Path(__file__).parents[1]}{os.sep}"
     trace = extract_tb(error.__traceback__)
     frames = [frame for frame in trace if not frame.filename.startswith(not_theirs)]
     text = f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -17,18 +17,19 @@ from threading import Lock
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ga_vector.errors import InputError
+from ga_vector.core.arrays import Floats
+from ga_vector.core.errors import InputError
+from ga_vector.core.facts import Brood, Origin
+from ga_vector.core.progress import Wait
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Rejected
 from ga_vector.evaluators.error_server import ErrorServerSettings
-from ga_vector.facts import Brood, Floats, Origin
-from ga_vector.gate.brake import Brake, Halt
+from ga_vector.gate.cancellation import Cancellation, Halt
 from ga_vector.gate.gate import Gate
-from ga_vector.gate.watcher import Watcher
-from ga_vector.progress import Wait
+from ga_vector.gate.listener import Listener
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.settings.vector import VectorSettings
-from ga_vector.stop import Stop
 from ga_vector.store.folders import ledger_path, new_folder
 from ga_vector.store.journal import Journal
 from ga_vector.store.records import Generation, Purpose
@@ -53,13 +54,15 @@ def submit(id: str, vector: ArrayLike) -> str:
     """Hand in a vector, and return the server's receipt. It costs a query."""
     with _record_of(id) as record:
         request = partial(record.server.submit, record.checked(vector))
-        return record.open_gate().errand(Purpose.SUBMIT, request)
+        return record.open_gate().request(Purpose.SUBMIT, request)
 
 
 def get_overfit_vector(id: str) -> list[float]:
     """The server's start vector. Only a script's first call costs a query."""
     with _record_of(id) as record:
-        record.start = record.start or record.open_gate().errand(Purpose.START, record.server.start)
+        record.start = record.start or record.open_gate().request(
+            Purpose.START, record.server.start
+        )
         return record.start.copy()
 
 
@@ -102,7 +105,7 @@ def _project() -> Path:
     raise InputError(f"There is no {PROBLEM} in {script}. Write one: ga-vector init {script}")
 
 
-class _Record(Watcher):
+class _Record(Listener):
     def __init__(self, project: Path, key: str) -> None:
         loaded = load(Settings, project / PROBLEM)
         section, space = loaded.settings.evaluator, loaded.settings.space
@@ -110,7 +113,7 @@ class _Record(Watcher):
             raise InputError(f"{project / PROBLEM}: client.py needs vectors and an error server.")
         self.start: list[float] = []
         self._asked: dict[bytes, Generation] = {}
-        self._brake, self._least_cost = Brake(), inf
+        self._cancellation, self._least_cost = Cancellation(), inf
         self._refusal: Halt | None = None
         self._failure: Failure | None = None
         self._wait: Wait | None = None
@@ -124,7 +127,7 @@ class _Record(Watcher):
             folder, stored = new_folder(project / "runs"), self._settings.model_dump(mode="json")
             journal = Journal.create(folder, stored, section.names, mock=section.is_mock)
             self._journal = stack.enter_context(journal)
-            self._journal.standing.stop = Stop.SCRIPT
+            self._journal.totals.stop = Stop.SCRIPT
             stack.callback(self.close_gate)
             self.open_gate()
             self.close = stack.pop_all().close
@@ -136,7 +139,12 @@ class _Record(Watcher):
             ledger = ledger_path(self._journal.folder, self._settings.evaluator.is_mock)
             wait = os.environ.get(WAIT_VARIABLE) == "1"
             gate = Gate.open(
-                self._journal, self.server, ledger, brake=self._brake, watcher=self, wait=wait
+                self._journal,
+                self.server,
+                ledger,
+                cancellation=self._cancellation,
+                listener=self,
+                wait=wait,
             )
             self._gate = self._gate_stack.enter_context(gate)
         return self._gate
@@ -150,9 +158,9 @@ class _Record(Watcher):
         """One call: saved whatever ends it, and never made after a refusal."""
         if self._refusal:
             raise self._refusal
-        self._brake.interrupted_at = inf
+        self._cancellation.interrupted_at = inf
         try:
-            with self._brake.catching_signals():
+            with self._cancellation.catching_signals():
                 yield
         except Halt as halt:
             if halt.stop is Stop.REFUSED:
@@ -163,7 +171,7 @@ class _Record(Watcher):
             raise
         finally:
             self._journal.commit()
-            if self._brake.interrupted:
+            if self._cancellation.interrupted:
                 raise KeyboardInterrupt from None
 
     def checked(self, vector: ArrayLike) -> Floats:
@@ -194,11 +202,11 @@ class _Record(Watcher):
         return list(generation.errors[0].tolist())
 
     def answered(self, generation: Generation, rows: list[int]) -> None:
-        objective, standing = self._objective, self._journal.standing
+        objective, totals = self._objective, self._journal.totals
         [cost] = objective.costs(generation.errors, generation.brood.candidates)
         if cost < self._least_cost:
-            self._least_cost, standing.fitness = cost, float(objective.sign * cost)
-            standing.errors = dict(zip(objective.names, generation.errors[0].tolist(), strict=True))
+            self._least_cost, totals.fitness = cost, float(objective.sign * cost)
+            totals.errors = dict(zip(objective.names, generation.errors[0].tolist(), strict=True))
 
     def failed(self, failure: Failure) -> None:
         self._failure = failure

@@ -1,11 +1,11 @@
 """What the gate tells its run."""
 
+from ga_vector.core.progress import Wait
 from ga_vector.evaluators.base import Failure
-from ga_vector.progress import Wait
 from ga_vector.store.records import Generation
 
 
-class Watcher:
+class Listener:
     """By default, no one listens."""
 
     def answered(self, generation: Generation, rows: list[int]) -> None:

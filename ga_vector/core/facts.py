@@ -3,16 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Genes = NDArray[Any]
-"""One candidate `(genes,)` or several `(count, genes)`: floats for vectors, otherwise integers."""
+from ga_vector.core.arrays import Floats, Genes, Indices
+
 Memory = Mapping[str, Floats]
 """A guide's measurements, as named arrays. A guide that misses a name measures it again."""
 

@@ -3,8 +3,8 @@ import sys
 import pytest
 from pydantic import TypeAdapter
 
-from ga_vector.errors import InputError
-from ga_vector.importer import FunctionName, import_function
+from ga_vector.core.errors import InputError
+from ga_vector.runtime.importer import FunctionName, import_function
 
 
 @pytest.fixture(autouse=True)

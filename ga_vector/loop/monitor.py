@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.facts import Hints
+from ga_vector.core.progress import Observer, Outcome, Progress, Scored, Wait
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused
-from ga_vector.facts import Floats, Genes, Hints
-from ga_vector.gate.brake import Halt
-from ga_vector.gate.watcher import Watcher
-from ga_vector.progress import Observer, Outcome, Progress, Scored, Wait
+from ga_vector.gate.cancellation import Halt
+from ga_vector.gate.listener import Listener
 from ga_vector.search.genetic import Search
 from ga_vector.settings.run import Settings
-from ga_vector.stop import Stop
 from ga_vector.store.folders import writing_in
 from ga_vector.store.journal import Journal
 from ga_vector.store.records import Generation
@@ -21,7 +22,7 @@ from ga_vector.store.records import Generation
 FAILURES_QUOTED = 3
 
 
-class Scoreboard(Watcher):
+class Monitor(Listener):
     def __init__(
         self, settings: Settings, journal: Journal, observer: Observer, is_paid: bool
     ) -> None:
@@ -102,8 +103,8 @@ class Scoreboard(Watcher):
         journal, archive = self._journal, self._search and self._search.archive
         if self._best is None and self._failures and halt.stop in (Stop.BUDGET, Stop.EXHAUSTED):
             halt = Halt(Stop.FAILING, f"{halt} Nothing was answered: {self._last_failure}")
-        standing = journal.standing
-        standing.stop = halt.stop
+        totals = journal.totals
+        totals.stop = halt.stop
         journal.commit()
         if archive:
             self._report_history(archive.memory.get("disagreeing"))
@@ -118,10 +119,10 @@ class Scoreboard(Watcher):
             best=self._best,
             start=self._start(),
             maximise=self._settings.objective.goal == "maximise",
-            queries=standing.queries,
-            failed=standing.failed,
-            reused=standing.reused,
-            budget=standing.budget,
+            queries=totals.queries,
+            failed=totals.failed,
+            reused=totals.reused,
+            budget=totals.budget,
             quota_left=self._quota_left,
             frees_at=halt.until,
             files=self._write_files(journal.folder),
@@ -134,8 +135,8 @@ class Scoreboard(Watcher):
 
     def _crown(self, candidate: Genes, errors: Floats, cost: float) -> None:
         self._best, self._least_cost = self._scored(candidate, errors, cost), cost
-        standing = self._journal.standing
-        standing.errors, standing.fitness = dict(self._best.errors), self._best.fitness
+        totals = self._journal.totals
+        totals.errors, totals.fitness = dict(self._best.errors), self._best.fitness
 
     def _start(self) -> Scored | None:
         if not self._search or not len(archive := self._search.archive):
@@ -168,8 +169,8 @@ class Scoreboard(Watcher):
                 is_paid=self._is_paid,
                 activity=self._activity,
                 generation=self._generation,
-                queries=journal.standing.queries,
-                budget=journal.standing.budget,
+                queries=journal.totals.queries,
+                budget=journal.totals.budget,
                 quota_left=self._quota_left,
                 best=self._best,
                 trend=self._trend,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from math import inf
 
-from ga_vector.stop import Stop
+from ga_vector.core.stop import Stop
 
 # Of a time limit, the lesser of these is kept for writing the results and for Python's own exit.
 CLOSING_SECONDS = 1
@@ -25,7 +25,7 @@ class Halt(Exception):
         """When a request may go again, if that is known, in seconds since the epoch."""
 
 
-class Brake:
+class Cancellation:
     def __init__(self, seconds: float | None = None, began: float | None = None) -> None:
         self.interrupted_at = inf
         """On the monotonic clock."""

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
+from ga_vector.core.arrays import Genes
 from ga_vector.evaluators.base import Failure, Rejected, Unusable
-from ga_vector.facts import Genes
 
 MOST_TRIES = 4
-# Failures in a row, and rejections in a row, after which a witness is asked.
+# Failures in a row, and rejections in a row, after which a control is asked.
 SUSPECT_FAILURES = 5
 SUSPECT_REJECTIONS = 20
 SUSPECT_FIRST_REJECTIONS = 10
@@ -20,21 +20,21 @@ class Verdict(Enum):
     GIVE_UP = auto()
 
 
-class Triage:
+class FailurePolicy:
     """A candidate is given up only if it fails both before and after another one's answer.
 
-    The rest of its brood usually gives that answer. Otherwise a witness does: a candidate that
+    The rest of its brood usually gives that answer. Otherwise a control does: a candidate that
     was answered before. Once such candidates have proved common, an answer just before the first
     failure will do, at the risk of giving up one candidate when the server goes down.
     """
 
     def __init__(self) -> None:
-        self.witness: Genes | None = None
+        self.control: Genes | None = None
         self.has_answers = False
         self.rejections = 0
         """In a row."""
         # Tries before a candidate waits its turn: more once retries cure, fewer once they do not.
-        self._patience = MOST_TRIES - 1
+        self._tries = MOST_TRIES - 1
         self._failures: Counter[int] = Counter()
         self._failed_alone: set[int] = set()
         self._just_answered = False
@@ -44,7 +44,7 @@ class Triage:
         if self._failures:
             for evaluation in evaluations:
                 if self._failures.pop(evaluation, 0):
-                    self._patience = min(MOST_TRIES, self._patience + 1)
+                    self._tries = min(MOST_TRIES, self._tries + 1)
             self.vouch()
 
     def vouch(self) -> None:
@@ -59,14 +59,14 @@ class Triage:
         if not _may_be_the_candidate(failure):
             return Verdict.AGAIN
         self._failures[evaluation] += 1
-        if just_answered and self._patience == 1:
+        if just_answered and self._tries == 1:
             self._failed_alone.add(evaluation)
-        if self._failures[evaluation] < self._patience:
+        if self._failures[evaluation] < self._tries:
             return Verdict.AGAIN
-        if self._failures[evaluation] == self._patience or evaluation not in self._failed_alone:
+        if self._failures[evaluation] == self._tries or evaluation not in self._failed_alone:
             return Verdict.LATER
         del self._failures[evaluation]
-        self._patience = max(1, self._patience - 1)
+        self._tries = max(1, self._tries - 1)
         return Verdict.GIVE_UP
 
     @property
@@ -74,11 +74,11 @@ class Triage:
         limit = SUSPECT_REJECTIONS if self.has_answers else SUSPECT_FIRST_REJECTIONS
         return self.rejections >= limit
 
-    def needs_witness(self, next_up: int, streak: Sequence[Failure]) -> bool:
+    def needs_control(self, next_up: int, streak: Sequence[Failure]) -> bool:
         """Whether sending the next evaluation could teach us nothing about whose fault it is."""
         if not streak or not _may_be_the_candidate(streak[-1]):
             return False
-        stuck = self._failures[next_up] >= self._patience and next_up not in self._failed_alone
+        stuck = self._failures[next_up] >= self._tries and next_up not in self._failed_alone
         return stuck or len(streak) >= SUSPECT_FAILURES
 
 

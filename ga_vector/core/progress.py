@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ga_vector.facts import Genes
-from ga_vector.stop import Stop
+from ga_vector.core.arrays import Genes
+from ga_vector.core.stop import Stop
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Quota:
 
 
 @dataclass(frozen=True)
-class Tariff:
+class Account:
     """Answers and quota are shared by all runs that have the same server and key."""
 
     server: str

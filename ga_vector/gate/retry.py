@@ -13,11 +13,11 @@ from tenacity import (
     wait_random_exponential,
 )
 
+from ga_vector.core.account import HOUR
+from ga_vector.core.progress import Wait
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused, Unsent, Unusable
-from ga_vector.gate.brake import Brake, Halt, interruption
-from ga_vector.progress import Wait
-from ga_vector.stop import Stop
-from ga_vector.tariff import HOUR
+from ga_vector.gate.cancellation import Cancellation, Halt, interruption
 
 TICK_SECONDS = 0.05
 # After Ctrl-C, a reply that is already paid for has this long to arrive.
@@ -31,11 +31,13 @@ SHOWN_SECONDS = 1
 Result = TypeVar("Result")
 
 
-class Patience:
+class RetryPolicy:
     """`unattended` is `--wait`: sit out a spent quota, or a network that comes and goes."""
 
-    def __init__(self, brake: Brake, unattended: bool, idle: Callable[[Wait | None], None]) -> None:
-        self._brake = brake
+    def __init__(
+        self, cancellation: Cancellation, unattended: bool, idle: Callable[[Wait | None], None]
+    ) -> None:
+        self._cancellation = cancellation
         self._unattended = unattended
         self._idle = idle
 
@@ -76,7 +78,7 @@ class Patience:
             reason = f"{len(streak)} tries in a row failed. The last: {failure}."
             raise Halt(Stop.FAILING, reason) from None
 
-    def endure(self, obstacle: Wait | Halt) -> None:
+    def wait_out(self, obstacle: Wait | Halt) -> None:
         """Sleep through an obstacle, or raise it."""
         if isinstance(obstacle, Halt):
             if obstacle.until is None or not self._unattended:
@@ -86,7 +88,7 @@ class Patience:
         shown = obstacle.until - time.time() >= SHOWN_SECONDS
         # Short naps by the wall clock, which runs on while a laptop sleeps.
         while (left := obstacle.until - time.time()) > 0:
-            if halt := self._brake.halt():
+            if halt := self._cancellation.halt():
                 raise halt
             self._idle(obstacle if shown else None)
             time.sleep(min(left, TICK_SECONDS))
@@ -98,7 +100,7 @@ class Patience:
         """Those that finish within a tick, or before the obstacle lifts."""
         if done := {future for future in futures if future.done()}:
             return done
-        if time.monotonic() - self._brake.interrupted_at > GRACE_SECONDS:
+        if time.monotonic() - self._cancellation.interrupted_at > GRACE_SECONDS:
             raise interruption()
         left = obstacle.until - time.time() if isinstance(obstacle, Wait) else TICK_SECONDS
         done = wait(futures, min(left, TICK_SECONDS), FIRST_COMPLETED).done
@@ -110,6 +112,6 @@ class Patience:
         asked = failure.retry_after or 0
         until = time.time() + max(backoff, asked)
         if asked > HOUR:
-            self.endure(Halt(Stop.QUOTA, f"The server asks for a long pause: {failure}.", until))
+            self.wait_out(Halt(Stop.QUOTA, f"The server asks for a long pause: {failure}.", until))
         else:
-            self.endure(Wait(f"retrying after {failure}", until))
+            self.wait_out(Wait(f"retrying after {failure}", until))

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ga_vector.core.account import Account
+from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.progress import Wait
+from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
-from ga_vector.facts import Floats, Genes
-from ga_vector.gate.brake import Halt
-from ga_vector.gate.watcher import Watcher
-from ga_vector.progress import Wait
-from ga_vector.stop import Stop
+from ga_vector.gate.cancellation import Halt
+from ga_vector.gate.listener import Listener
 from ga_vector.store.journal import Journal
 from ga_vector.store.ledger import Answer, Ledger
 from ga_vector.store.records import Fate, Generation, Purpose, State
-from ga_vector.tariff import Tariff
 
 TWIN_POLL_SECONDS = 0.01
 # Requests leave a little further apart than the limit asks, since they may arrive closer.
@@ -29,7 +29,7 @@ FATES = {
 
 
 @dataclass(frozen=True)
-class Ticket:
+class Permit:
     """Leave to send one paid request, or `count` unpaid ones."""
 
     purpose: Purpose
@@ -39,25 +39,25 @@ class Ticket:
     ledger_request: int = 0
 
 
-class Till:
+class Accounting:
     """For unpaid queries. One that a crash loses is simply made again, and counts once."""
 
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
-        self._standing = journal.standing
+        self._totals = journal.totals
         self._in_flight = 0
 
     @property
     def room(self) -> int:
         """How many more queries the budget allows."""
-        budget = self._standing.budget
-        return sys.maxsize if budget is None else budget - self._standing.queries - self._in_flight
+        budget = self._totals.budget
+        return sys.maxsize if budget is None else budget - self._totals.queries - self._in_flight
 
     def halt(self) -> Halt | None:
         if self.room > 0:
             return None
-        reason = f"The budget of {self._standing.budget:,} is spent."
-        if lost := self._standing.lost:
+        reason = f"The budget of {self._totals.budget:,} is spent."
+        if lost := self._totals.lost:
             reason += (
                 f" It includes {lost:,} lost in flight when the run was cut off: raise it by as "
                 "many to get as far as an unbroken run."
@@ -76,13 +76,13 @@ class Till:
         count: int = 1,
         evaluation: int | None = None,
         candidate: Genes | None = None,
-    ) -> Ticket | Wait | Halt:
+    ) -> Permit | Wait | Halt:
         """Leave to send up to `count` queries, or what stands in the way."""
         if halt := self.halt():
             return halt
-        ticket = Ticket(purpose, min(count, self.room))
-        self._in_flight += ticket.count
-        return ticket
+        permit = Permit(purpose, min(count, self.room))
+        self._in_flight += permit.count
+        return permit
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -94,16 +94,16 @@ class Till:
         """Nothing is happening, so bring the files up to date."""
         self.journal.commit()
 
-    def close(self, ticket: Ticket) -> None:
-        self._in_flight -= ticket.count
+    def close(self, permit: Permit) -> None:
+        self._in_flight -= permit.count
 
-    def answered(self, ticket: Ticket, count: int = 1, errors: Floats | None = None) -> None:
-        self._standing.queries += count
+    def answered(self, permit: Permit, count: int = 1, errors: Floats | None = None) -> None:
+        self._totals.queries += count
 
-    def failed(self, ticket: Ticket, evaluation: int | None, failure: Failure) -> None:
-        self._standing.queries += 1
-        request = self.journal.open_request(ticket.purpose, evaluation)
-        self._end(request, ticket.purpose, _fate(failure), str(failure))
+    def failed(self, permit: Permit, evaluation: int | None, failure: Failure) -> None:
+        self._totals.queries += 1
+        request = self.journal.open_request(permit.purpose, evaluation)
+        self._end(request, permit.purpose, _fate(failure), str(failure))
 
     def _end(self, request: int, purpose: Purpose, fate: Fate, note: str | None = None) -> None:
         """Close a request that has been counted."""
@@ -111,28 +111,30 @@ class Till:
         if purpose is Purpose.SUBMIT or fate is Fate.ANSWERED:
             return
         if fate is Fate.UNSENT:
-            self._standing.queries -= 1
+            self._totals.queries -= 1
         else:
-            self._standing.failed += 1
-            self._standing.lost += fate is Fate.LOST
+            self._totals.failed += 1
+            self._totals.lost += fate is Fate.LOST
 
 
-class PaidTill(Till):
+class PaidAccounting(Accounting):
     """A request is counted on disk before it leaves, and its answer is on disk before it is used.
 
     The ledger is written first both times, so that a crash between the two files can neither
     hide a request from the quota nor lose an answer.
     """
 
-    def __init__(self, journal: Journal, ledger: Ledger, tariff: Tariff, watcher: Watcher) -> None:
+    def __init__(
+        self, journal: Journal, ledger: Ledger, account: Account, listener: Listener
+    ) -> None:
         super().__init__(journal)
         self._ledger = ledger
-        self._tariff = tariff
-        self._watcher = watcher
+        self._account = account
+        self._listener = listener
         self._run: str = journal.fact("id")
         self._has_answers = False
         with ledger.transaction():
-            watcher.quota(ledger.allowance().left)
+            listener.quota(ledger.allowance().left)
 
     def recover(self, generation: Generation | None) -> None:
         for request, purpose, evaluation in self.journal.open_requests():
@@ -157,7 +159,7 @@ class PaidTill(Till):
         count: int = 1,
         evaluation: int | None = None,
         candidate: Genes | None = None,
-    ) -> Ticket | Wait | Halt:
+    ) -> Permit | Wait | Halt:
         budgeted = purpose is not Purpose.SUBMIT
         if budgeted and (halt := self.halt()):
             return halt
@@ -165,10 +167,10 @@ class PaidTill(Till):
             if obstacle := self._obstacle(candidate):
                 return obstacle
             ledger_request = self._ledger.charge(candidate)
-        self._standing.queries += budgeted
+        self._totals.queries += budgeted
         journal_request = self.journal.open_request(purpose, evaluation)
         self.journal.commit()
-        return Ticket(purpose, 1, candidate, journal_request, ledger_request)
+        return Permit(purpose, 1, candidate, journal_request, ledger_request)
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -180,41 +182,41 @@ class PaidTill(Till):
         super().rest()
         self._ledger.fold_if_due()
 
-    def close(self, ticket: Ticket) -> None:
+    def close(self, permit: Permit) -> None:
         """Nothing is held back for a paid request, which is counted when it is admitted."""
 
-    def answered(self, ticket: Ticket, count: int = 1, errors: Floats | None = None) -> None:
+    def answered(self, permit: Permit, count: int = 1, errors: Floats | None = None) -> None:
         self._has_answers = True
         with self._ledger.transaction():
-            self._ledger.release(ticket.ledger_request)
-            if ticket.candidate is not None:
-                self._ledger.keep(self._run, ticket.candidate, errors)
-        self._end(ticket.journal_request, ticket.purpose, Fate.ANSWERED)
+            self._ledger.release(permit.ledger_request)
+            if permit.candidate is not None:
+                self._ledger.keep(self._run, permit.candidate, errors)
+        self._end(permit.journal_request, permit.purpose, Fate.ANSWERED)
 
-    def failed(self, ticket: Ticket, evaluation: int | None, failure: Failure) -> None:
+    def failed(self, permit: Permit, evaluation: int | None, failure: Failure) -> None:
         fate = _fate(failure)
         with self._ledger.transaction():
             if fate is Fate.UNSENT:
-                self._ledger.refund(ticket.ledger_request)
-                self._watcher.quota(self._ledger.allowance().left)
+                self._ledger.refund(permit.ledger_request)
+                self._listener.quota(self._ledger.allowance().left)
             else:
-                self._ledger.release(ticket.ledger_request)
+                self._ledger.release(permit.ledger_request)
             # A server that has answered nothing may be rejecting everything, by some mistake.
-            if fate is Fate.REJECTED and self._has_answers and ticket.candidate is not None:
-                self._ledger.keep(self._run, ticket.candidate, None)
-        self._end(ticket.journal_request, ticket.purpose, fate, str(failure))
+            if fate is Fate.REJECTED and self._has_answers and permit.candidate is not None:
+                self._ledger.keep(self._run, permit.candidate, None)
+        self._end(permit.journal_request, permit.purpose, fate, str(failure))
 
     def _obstacle(self, candidate: Genes | None) -> Wait | Halt | None:
         ledger, now = self._ledger, time.time()
         if candidate is not None and (ledger.is_claimed(candidate) or ledger.recall(candidate)):
             return Wait("another run is asking for the same candidate", now + TWIN_POLL_SECONDS)
-        if rate := self._tariff.requests_per_second:
+        if rate := self._account.requests_per_second:
             last_sent = ledger.last_sent()
             if last_sent <= now < (due := last_sent + PACE_MARGIN / rate):
                 return Wait("keeping to the limit on requests a second", due)
-        if daily := self._tariff.quota.daily:
+        if daily := self._account.quota.daily:
             allowance = ledger.allowance()
-            self._watcher.quota(max(0, daily - allowance.used - 1))
+            self._listener.quota(max(0, daily - allowance.used - 1))
             if allowance.frees_at is not None:
                 reason = f"The daily quota of {daily:,} is spent."
                 return Halt(Stop.QUOTA, reason, allowance.frees_at)

@@ -1,0 +1,16 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test has a ledger of its own, and none touches the user's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("GA_VECTOR_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def home_of_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GA_VECTOR_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
