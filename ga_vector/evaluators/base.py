@@ -28,9 +28,26 @@ class Failure(Exception):
 class Unsent(Failure):
     """The request surely never arrived. It is free, and is tried again."""
 
+    def __init__(self, message: str, *, lasting: bool = False) -> None:
+        super().__init__(message)
+        self.lasting = lasting
+        """Whether no retry can mend its cause, such as a bad certificate."""
+
 
 class Unusable(Failure):
     """The request may have arrived, and no usable reply came. It is charged, and tried again."""
+
+
+class Misdirected(Unusable):
+    """The reply, which the message shows, says that the address or the protocol is wrong.
+
+    It is charged. From a server that has answered before, it may be a passing fault.
+    """
+
+    def __init__(self, message: str, retry_after: float | None = None, *, cause: str = "") -> None:
+        super().__init__(message, retry_after)
+        self.cause = cause
+        """The likely cause, as a whole sentence."""
 
 
 class Rejected(Failure):

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
@@ -17,7 +18,7 @@ from requests.adapters import HTTPAdapter
 from urllib3.exceptions import ConnectTimeoutError, HTTPError
 
 from ga_vector.core.account import DAY
-from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
+from ga_vector.evaluators.base import Failure, Misdirected, Refused, Rejected, Unsent, Unusable
 from ga_vector.runtime.pool import MAX_THREADS, DaemonThreads
 
 MAX_REPLY_BYTES = 4_000_000
@@ -29,6 +30,20 @@ FAILURES: Mapping[int, type[Failure]] = {
     **dict.fromkeys((401, 403), Refused),
     **dict.fromkeys((400, 413, 414, 422), Rejected),
 }
+MISDIRECTIONS: Mapping[int, str] = {
+    **dict.fromkeys(
+        range(300, 400), "The server has moved, or wants https or a login. Check its address."
+    ),
+    404: "The server has no such page. Check the path and the port in its address.",
+    405: "The page does not take this kind of request. Check its address and evaluator.kind.",
+    407: "A proxy wants a login. Put it in HTTP_PROXY, or name the server in NO_PROXY.",
+    410: "The page is gone for good. Check the server's address.",
+}
+NOT_FINITE = re.compile(r"(?i)\A[^<]*\b(nan|inf|infinity|null|none)\s*([],})]|\Z)")
+WRONG_FORM = (
+    "Something else may be answering, such as a login page. Check the server's address, and that "
+    "the evaluator's settings describe its replies."
+)
 
 
 @dataclass(frozen=True)
@@ -43,11 +58,18 @@ class Reply:
         if 200 <= self.status < 300:
             return self.text
         redirect = " (redirects are not followed)" * (300 <= self.status < 400)
-        failure = FAILURES.get(self.status, Unusable)
-        raise failure(f"HTTP {self.status}{redirect}: {self.excerpt}", self.retry_after)
+        message = f"HTTP {self.status}{redirect}: {self.excerpt}"
+        if cause := MISDIRECTIONS.get(self.status):
+            raise Misdirected(message, self.retry_after, cause=cause)
+        raise FAILURES.get(self.status, Unusable)(message, self.retry_after)
 
     def unusable(self, expected: str) -> Unusable:
-        return Unusable(f"expected {expected}, and got {self.excerpt}", self.retry_after)
+        """The failure for a success that holds no answer."""
+        message = f"expected {expected}, and got {self.excerpt}"
+        # The right service may ask for a pause, or find no finite error for one candidate.
+        if self.retry_after is not None or NOT_FINITE.search(self.text[:1000]):
+            return Unusable(message, self.retry_after)
+        return Misdirected(message, cause=WRONG_FORM)
 
     @property
     def excerpt(self) -> str:

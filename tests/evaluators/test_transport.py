@@ -11,7 +11,7 @@ from urllib.parse import quote_plus
 
 import pytest
 
-from ga_vector.evaluators.base import Refused, Rejected, Unsent, Unusable
+from ga_vector.evaluators.base import Misdirected, Refused, Rejected, Unsent, Unusable
 from ga_vector.evaluators.transport import MAX_REPLY_BYTES, MAX_RETRY_AFTER, Transport
 
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -50,6 +50,26 @@ def response(status, body="", header="X: y"):
 def test_statuses(status, failure):
     with pytest.raises(failure, match=f"HTTP {status}: 'why'"):
         get(response(status, "why")).body()
+
+
+@pytest.mark.parametrize("status", [301, 304, 404, 405, 407, 410, 429, 500])
+def test_a_status_that_blames_the_address_names_the_likely_cause(status):
+    with pytest.raises(Unusable, match=f"HTTP {status}.*'why'") as failure:
+        get(response(status, "why")).body()
+    assert isinstance(failure.value, Misdirected) == (status < 429)
+    assert status >= 429 or failure.value.cause.endswith(".")
+
+
+@pytest.mark.parametrize("body", ["<html>Sign in</html>", "", "[1, 2, 3]", '{"loss": 1}'])
+def test_a_success_of_the_wrong_form_blames_the_address(body):
+    failure = get(response(200, body)).unusable("two numbers")
+    assert isinstance(failure, Misdirected)
+    assert repr(body) in str(failure)
+
+
+@pytest.mark.parametrize("body", ["NaN\n", "[1, Infinity]", '{"loss": null}'])
+def test_an_error_that_is_not_finite_does_not(body):
+    assert not isinstance(get(response(200, body)).unusable("numbers"), Misdirected)
 
 
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
