@@ -1,6 +1,5 @@
 """`init`: a project folder to start from."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,8 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write into.")],
 ) -> None:
     """Write config/, configs/ and client.py into DIR. No file is ever overwritten."""
+    from ga_vector.views.words import command_line
+
     written = 0
     for name, content in _starter_files():
         target = folder / name
@@ -33,7 +34,7 @@ def init(
     typer.echo(
         f"Wrote {written} file{'s' * (written != 1)} in {folder.resolve()}.\n"
         "Describe your problem in config/problem.yaml, or try the mock as it is:\n\n"
-        f"  cd {shlex.quote(str(folder))}\n"
+        f"  cd {command_line(folder)}\n"
         "  ga-vector --config configs/sbx.yaml"
     )
 

@@ -1,6 +1,5 @@
 """What commands share: how a run is named, exit statuses, and commands to paste back."""
 
-import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -32,9 +31,11 @@ def find_run(run: Path, runs: Path = RUNS) -> Path:
 
 def program() -> str:
     """This program, spelt so that it works in the user's shell."""
+    from ga_vector.views.words import command_line
+
     script = Path(sys.argv[0])
     words = [_short(Path(sys.executable)), script] if script.suffix == ".py" else [_short(script)]
-    return shlex.join(map(str, words))
+    return command_line(*words)
 
 
 def _short(executable: Path) -> Path | str:

@@ -1,6 +1,5 @@
 """`submit`: hand in a run's best vector."""
 
-import shlex
 from functools import partial
 from typing import Annotated
 
@@ -26,7 +25,7 @@ def submit(
     from ga_vector.store.folders import ledger_path
     from ga_vector.store.journal import Journal
     from ga_vector.store.records import Purpose
-    from ga_vector.views.words import listed, moment, printable
+    from ga_vector.views.words import command_line, listed, moment, printable
 
     class Announcer(Listener):
         shown: Wait | None = None
@@ -59,7 +58,7 @@ def submit(
         except Halt as halt:
             when = f" at {moment(halt.until)}" if halt.until else ""
             typer.echo(printable(f"Not submitted. {halt}"), err=True)
-            again = f"{program()} submit {shlex.quote(str(run))}"
+            again = f"{program()} submit {command_line(run)}"
             typer.echo(printable(f"Try again{when}: {again}"), err=True)
             raise typer.Exit(EXIT_STATUS[halt.stop]) from None
     who = "The mock server (not a real one)" if settings.is_mock else settings.url

@@ -1,6 +1,5 @@
 """Runs and quotas in a few lines. Only totals are read, so a run's length does not matter."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held,
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances
 from ga_vector.store.records import Totals
-from ga_vector.views.words import NO_ANSWER, moment, number
+from ga_vector.views.words import NO_ANSWER, command_line, moment, number
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
         *(("quota", line) for line in _quotas(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
-        resume = f"{program} --resume {shlex.quote(str(folder))}"
+        resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)
 

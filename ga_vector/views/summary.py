@@ -1,6 +1,5 @@
 """What a run says when it ends: why, what it found, what that cost, and what to do next."""
 
-import shlex
 from functools import partial
 
 from rich.console import Console
@@ -9,7 +8,16 @@ from rich.text import Text
 
 from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
-from ga_vector.views.words import HEADLINES, counted, gain, listed, moment, number, printable
+from ga_vector.views.words import (
+    HEADLINES,
+    command_line,
+    counted,
+    gain,
+    listed,
+    moment,
+    number,
+    printable,
+)
 
 GENES_SHOWN = 30
 SMALLER_QUOTA = (
@@ -75,7 +83,7 @@ def _scores(best: Scored, start: Scored | None, maximise: bool) -> Table:
 
 
 def _next_steps(outcome: Outcome, program: str) -> dict[str, str]:
-    run = shlex.quote(str(outcome.folder))
+    run = command_line(outcome.folder)
     resume = f"{program} --resume {run}"
     steps = {}
     if outcome.unfinished or outcome.stop is Stop.TIME:

@@ -1,5 +1,8 @@
 """How every view writes numbers, times and other people's text."""
 
+import os
+import re
+import shlex
 from datetime import datetime, timedelta
 from math import isfinite
 
@@ -24,6 +27,21 @@ HEADLINES = {
 def printable(text: str) -> str:
     """The text with its control characters spelt out, so that none can drive a terminal."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def command_line(*words: object, windows: bool = os.name == "nt") -> str:
+    """The words, quoted so that they can be pasted into the user's shell."""
+    if not windows:
+        return shlex.join(map(str, words))
+    return " ".join(_windows_word(str(word)) for word in words)
+
+
+def _windows_word(word: str) -> str:
+    """Double quotes are the only kind that both cmd and PowerShell read."""
+    if re.fullmatch(r"[\w.:=+/\\-]+", word):
+        return word
+    # A backslash escapes only where it leads up to a quote, the closing one included.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '\\"') + '"'
 
 
 def duration(seconds: float) -> str:

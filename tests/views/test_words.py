@@ -1,4 +1,5 @@
 import json
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ga_vector.core.stop import Stop
-from ga_vector.views.words import HEADLINES, gain, listed, number, printable
+from ga_vector.views.words import HEADLINES, command_line, gain, listed, number, printable
 
 
 @pytest.mark.parametrize(
@@ -62,3 +63,20 @@ def test_control_characters_are_spelt_out():
 
 def test_every_stop_has_a_headline():
     assert set(HEADLINES) == set(Stop)
+
+
+@pytest.mark.parametrize(
+    ("word", "posix", "windows"),
+    [
+        ("--set=a.b=1", "--set=a.b=1", "--set=a.b=1"),
+        (PureWindowsPath("runs/first"), r"'runs\first'", r"runs\first"),
+        (PureWindowsPath("C:/My runs/a"), r"'C:\My runs\a'", r'"C:\My runs\a"'),
+        (PureWindowsPath("//host/a b/"), "'\\\\host\\a b\\'", r'"\\host\a b\\"'),
+        ("this&that", "'this&that'", '"this&that"'),
+        ('a"b', "'a\"b'", r'"a\"b"'),
+        ("", "''", '""'),
+    ],
+)
+def test_a_command_is_quoted_for_the_users_shell(word, posix, windows):
+    assert command_line("status", word, windows=False) == f"status {posix}"
+    assert command_line("status", word, windows=True) == f"status {windows}"
