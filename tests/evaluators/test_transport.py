@@ -52,7 +52,7 @@ def test_statuses(status, failure):
         get(response(status, "why")).body()
 
 
-@pytest.mark.parametrize("status", [301, 304, 404, 405, 407, 410, 429, 500])
+@pytest.mark.parametrize("status", [301, 303, 404, 405, 407, 410, 429, 500])
 def test_a_status_that_blames_the_address_names_the_likely_cause(status):
     with pytest.raises(Unusable, match=f"HTTP {status}.*'why'") as failure:
         get(response(status, "why")).body()
