@@ -14,3 +14,8 @@ def home_of_shared_fixtures(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GA_VECTOR_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_key_of_another_test(monkeypatch):
+    monkeypatch.setattr("ga_vector.core.secrets._remembered", set())

@@ -2,7 +2,6 @@
 
 import json
 import re
-import reprlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from math import isfinite
@@ -12,6 +11,7 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from ga_vector.core.arrays import Floats
+from ga_vector.core.secrets import brief
 from ga_vector.evaluators.base import EvaluatorSection
 
 UNNAMED = ("value",)
@@ -125,4 +125,4 @@ def _numbers(answer: Any) -> Floats:
 
 
 def _unexpected(answer: object, expected: str) -> ValueError:
-    return ValueError(f"expected {expected}, and got {reprlib.repr(answer)}")
+    return ValueError(f"expected {expected}, and got {brief(answer)}")

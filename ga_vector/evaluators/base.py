@@ -3,10 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ga_vector.core.account import Account
 from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.secrets import masked
 from ga_vector.section import Section
 
 if TYPE_CHECKING:
@@ -17,19 +18,29 @@ Errors = Sequence[float] | Floats
 
 
 class Failure(Exception):
-    """No answer came. The message is stored and shown, so it must hold no secret."""
+    """No answer came. The message is stored and shown, so any key in it is masked."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
+        super().__init__(masked(message, outside=False))
         self.retry_after = retry_after
         """Seconds for which the server asked to be left alone."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrived, (type(self), str(self)), vars(self)
+
+
+def _arrived(kind: type[Failure], message: str) -> Failure:
+    """A worker is never sent the key, so its failures are masked where they arrive."""
+    return kind(masked(message))
 
 
 class Unsent(Failure):
     """The request surely never arrived. It is free, and is tried again."""
 
-    def __init__(self, message: str, *, lasting: bool = False) -> None:
-        super().__init__(message)
+    def __init__(
+        self, message: str, retry_after: float | None = None, *, lasting: bool = False
+    ) -> None:
+        super().__init__(message, retry_after)
         self.lasting = lasting
         """Whether no retry can mend its cause, such as a bad certificate."""
 

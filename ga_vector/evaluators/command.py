@@ -1,7 +1,6 @@
 """A program that gets the genes as arguments, and prints the errors."""
 
 import os
-import shlex
 import shutil
 import subprocess
 from concurrent.futures import wait
@@ -15,9 +14,11 @@ from pydantic import ConfigDict, Field, field_validator
 
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import KEY_VARIABLE, holds_key, masked
 from ga_vector.evaluators.answers import NamedErrors, errors_in, parse
 from ga_vector.evaluators.base import Evaluator, Rejected
 from ga_vector.runtime.pool import DaemonThreads
+from ga_vector.runtime.shell import split_command
 from ga_vector.runtime.subprocesses import Child, ending
 from ga_vector.section import FilePath, Positive
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 # How much of the end of standard output and of standard error is read.
 OUTPUT_BYTES = 1_000_000
-COMPLAINT_BYTES = 600
+COMPLAINT_LENGTH = 600
 # A command that prints more than this is in a loop, and would fill the disk.
 RUNAWAY_BYTES = 1_000_000_000
 WATCH_SECONDS = 0.1
@@ -46,10 +47,12 @@ class Command(Evaluator):
             problem = self._run([str(gene) for gene in candidate.tolist()], output, complaints)
             if problem is None:
                 try:
-                    return errors_in(_answer(_tail(output, OUTPUT_BYTES)), self._settings.names)
+                    return errors_in(_answer(_tail(output)), self._settings.names)
                 except ValueError as error:
                     problem = f"from the command's output, {error}"
-            complaint = " ".join(_tail(complaints, COMPLAINT_BYTES).split())
+            complaint = masked(_tail(complaints))
+        cut = "…" * (len(complaint) > COMPLAINT_LENGTH)
+        complaint = cut + " ".join(complaint[-COMPLAINT_LENGTH:].split())
         raise Rejected(problem + f". Its standard error ends: {complaint}" * bool(complaint))
 
     def close(self) -> None:
@@ -62,7 +65,7 @@ class Command(Evaluator):
         deadline = monotonic() + limit
         try:
             child = Child(
-                [*command, *genes],
+                [self._settings.program, *command[1:], *genes],
                 cwd=self._settings.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -92,8 +95,8 @@ def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _tail(file: IO[bytes], size: int) -> str:
-    file.seek(max(0, _size(file) - size))
+def _tail(file: IO[bytes]) -> str:
+    file.seek(max(0, _size(file) - OUTPUT_BYTES))
     return file.read().decode("utf-8-sig", errors="replace").strip()
 
 
@@ -120,15 +123,25 @@ class CommandSettings(NamedErrors):
     @field_validator("command", mode="before")
     @classmethod
     def _split(cls, command: object) -> object:
-        return shlex.split(command) if isinstance(command, str) else command
+        return split_command(command) if isinstance(command, str) else command
+
+    @property
+    def program(self) -> str:
+        """A name on the PATH, or a whole path: Windows would not look for one in `folder`."""
+        name = self.command[0]
+        return name if Path(name).name == name else str(self.folder.absolute() / name)
 
     def open(self, space: "SpaceSettings") -> closing[Command]:
-        program = self.command[0]
+        if any(map(holds_key, self.command)):
+            raise InputError(
+                "evaluator.command: holds the key, and would be saved with the run. Let the "
+                f"program read {KEY_VARIABLE} from its environment."
+            )
         if not self.folder.is_dir():
             raise InputError(f"evaluator.folder: there is no folder {self.folder}.")
-        if not shutil.which(self.folder / program if os.sep in program else program):
+        if not shutil.which(self.program):
             raise InputError(
-                f"evaluator.command: {program} is not a program that can be run. Name one on the "
-                f"PATH, or an executable file in {self.folder} as ./NAME."
+                f"evaluator.command: {self.command[0]} is not a program that can be run. Name "
+                f"one on the PATH, or an executable file in {self.folder} as ./NAME."
             )
         return closing(Command(self))

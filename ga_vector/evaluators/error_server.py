@@ -11,19 +11,22 @@ from pydantic import FiniteFloat, HttpUrl, TypeAdapter, ValidationError, field_v
 from ga_vector.core.account import Account
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import KEY_VARIABLE, excerpt, remember
 from ga_vector.evaluators.base import Evaluator, Refused
-from ga_vector.evaluators.remote import RemoteSection
+from ga_vector.evaluators.remote import RemoteSection, protect
 from ga_vector.mock.settings import MockSettings
+from ga_vector.runtime.shell import set_variable
 from ga_vector.section import Count
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Reply, Transport
     from ga_vector.settings.space import SpaceSettings
 
-KEY_VARIABLE = "GA_VECTOR_KEY"
 MOCK = "mock"
 REFUSAL = "authentication/usage quota error"
-SUBMITTED = "successfully submitted"
+# The course's clients stop on any reply that holds this.
+REFUSAL_WORD = "reported"
+RECEIPT_LENGTH = 500
 
 
 class ErrorServer(Evaluator):
@@ -50,11 +53,10 @@ class ErrorServer(Evaluator):
         return vector
 
     def submit(self, candidate: Genes) -> str:
-        """Hand in a vector, and return the server's receipt."""
+        """Hand in a vector, and return the server's receipt, whatever its words."""
         reply = self._post("/submit", candidate.astype(float).tolist())
-        if SUBMITTED not in reply.body().lower():
-            raise reply.unusable(repr(SUBMITTED))
-        return SUBMITTED
+        receipt = excerpt(reply.body(), RECEIPT_LENGTH)
+        return "".join(letter if letter.isprintable() else "\ufffd" for letter in receipt)
 
     def _post(self, path: str, vector: list[float]) -> "Reply":
         form = {"id": self.account.key, "vector": json.dumps(vector)}
@@ -64,6 +66,8 @@ class ErrorServer(Evaluator):
                 f"either the key in {KEY_VARIABLE} is wrong, or its daily quota is spent "
                 "(the server gives one reply for both)"
             )
+        if REFUSAL_WORD in reply.text.lower():
+            raise Refused(f"it says {reply.excerpt}. The key may be wrong, or its quota spent")
         return reply
 
     def _numbers_in(self, reply: "Reply") -> list[float]:
@@ -115,9 +119,15 @@ class ErrorServerSettings(RemoteSection):
         """Without a `key`, the one in the environment is used."""
         from ga_vector.evaluators.transport import Transport
 
-        key = MOCK if self.is_mock else (key or os.environ.get(KEY_VARIABLE, "")).strip()
-        if not key:
-            raise InputError(f"{self.url} needs your key. Set it: export {KEY_VARIABLE}=YOUR_KEY")
+        key = (key or os.environ.get(KEY_VARIABLE, "")).strip()
+        if self.is_mock:
+            remember(key)
+            key = MOCK
+        elif key:
+            protect(key, self.url, "Leave it out: every request carries it in its form.")
+        else:
+            hint = set_variable(KEY_VARIABLE, "YOUR_KEY")
+            raise InputError(f"{self.url} needs your key. Set it: {hint}")
         with ExitStack() as stack:
             url = self.url
             if self.is_mock:
@@ -126,8 +136,7 @@ class ErrorServerSettings(RemoteSection):
                 mock = stack.enter_context(MockServer(self.mock, log=lambda request: None))
                 _check_genes(getattr(space, "start", None), len(mock.service.surface.start))
                 url = mock.url
-            secrets = [] if self.is_mock else [key]
-            transport = Transport(url, self.connect_timeout, self.timeout, secrets)
+            transport = Transport(url, self.connect_timeout, self.timeout)
             yield ErrorServer(stack.enter_context(closing(transport)), self.account(self.url, key))
 
 

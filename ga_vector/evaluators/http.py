@@ -8,26 +8,31 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from pydantic import Field, HttpUrl, ValidationError, field_validator
 
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import KEY_VARIABLE
 from ga_vector.evaluators.answers import NamedErrors, errors_in, expectation, parse
 from ga_vector.evaluators.base import Evaluator
-from ga_vector.evaluators.error_server import KEY_VARIABLE
-from ga_vector.evaluators.remote import RemoteSection
+from ga_vector.evaluators.remote import RemoteSection, protect
+from ga_vector.runtime.shell import set_variable
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Transport
     from ga_vector.settings.space import SpaceSettings
 
 # The address is stored and shown, so its query may hold nothing that looks like a credential.
-SECRET_NAME = re.compile(r"(?i)key$|token|secret|passw|auth|credential|^(id|code|pass|pwd|sig.*)$")
-SECRET_VALUE = re.compile(r"[A-Za-z0-9]{16}|[0-9a-f-]{32}")
-# A shorter one could be in the address by chance.
-SHORTEST_SECRET = 8
+SECRET_NAME = re.compile(
+    r"(?i)secret|passw|credential|(key|token|auth|authorization|signature)$|^(id|code|pass|pwd|sig)$"
+)
+HEXADECIMAL = re.compile(r"(?=[0-9-]*[a-f])[0-9a-f-]{32}")
+LONG_NAME = re.compile(r"[A-Za-z0-9]{16,}")
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+# Random letters and digits fall into words of about two characters.
+SHORTEST_MEAN_WORD = 3.5
 
 
 class Service(Evaluator):
@@ -105,15 +110,9 @@ class HttpSettings(NamedErrors, RemoteSection):
         if self.method == "GET" and not self.parameter:
             raise InputError("evaluator.parameter: GET needs a name for the genes.")
         key = os.environ.get(self.secret_variable, "").strip()
-        if len(key) >= SHORTEST_SECRET and key in unquote(self.url):
-            raise InputError(
-                f"evaluator.url: holds the value of {self.secret_variable}, and would be saved "
-                "with the run. Send it by evaluator.secret_header or evaluator.secret_parameter."
-            )
+        protect(key, self.url, "Send it by evaluator.secret_header or evaluator.secret_parameter.")
         secret = self._secret()
-        # A service may quote the token without the "Bearer" before it.
-        secrets = [secret, secret.rpartition(" ")[2]]
-        with closing(Transport(self.url, self.connect_timeout, self.timeout, secrets)) as transport:
+        with closing(Transport(self.url, self.connect_timeout, self.timeout)) as transport:
             yield Service(self, transport, secret)
 
     def _secret(self) -> str:
@@ -123,7 +122,7 @@ class HttpSettings(NamedErrors, RemoteSection):
         if not (secret and secret.isascii() and secret.isprintable()):
             raise InputError(
                 f"evaluator.secret_variable: {carrier} needs one line of ASCII text in the "
-                f"environment. Set it: export {self.secret_variable}=YOUR_SECRET"
+                f"environment. Set it: {set_variable(self.secret_variable, 'YOUR_SECRET')}"
             )
         return secret
 
@@ -131,4 +130,8 @@ class HttpSettings(NamedErrors, RemoteSection):
 def _looks_secret(name: str, value: str) -> bool:
     if value.isdigit() and len(value) < 4:
         return False
-    return bool(SECRET_NAME.search(name) or SECRET_VALUE.search(value or name))
+    text = value or name
+    is_random = any(
+        len(part) < SHORTEST_MEAN_WORD * len(WORD.findall(part)) for part in LONG_NAME.findall(text)
+    )
+    return bool(SECRET_NAME.search(name) or HEXADECIMAL.search(text) or is_random)

@@ -1,12 +1,18 @@
 """The settings that every evaluator behind HTTP shares."""
 
 from typing import Annotated
+from urllib.parse import unquote, urlsplit
 
 from pydantic import Field
 
 from ga_vector.core.account import DAY, Account, Quota
+from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import holds_key, remember
 from ga_vector.evaluators.base import EvaluatorSection
 from ga_vector.section import Count, NonNegative, Positive
+
+# A shorter key could be a part of the path by chance.
+SHORTEST_IN_PATH = 4
 
 Seconds = Annotated[Positive, Field(le=DAY)]
 
@@ -32,3 +38,11 @@ class RemoteSection(EvaluatorSection):
     def account(self, server: str, key: str) -> Account:
         quota = Quota(self.daily_quota, self.reset_hour)
         return Account(server, key, quota, self.requests_per_second, self.noise)
+
+
+def protect(key: str, url: str, advice: str) -> None:
+    """Mask the key from now on, and refuse an address that holds it."""
+    remember(key)
+    path = map(unquote, urlsplit(url).path.split("/"))
+    if holds_key(url) or holds_key(unquote(url)) or (len(key) >= SHORTEST_IN_PATH and key in path):
+        raise InputError(f"evaluator.url: holds the key, and would be saved with the run. {advice}")

@@ -1,29 +1,26 @@
 """One HTTP request, bounded in time and size, whose failures say whether it may have arrived."""
 
-import html
-import json
 import re
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from ipaddress import ip_address
-from ssl import SSLCertVerificationError
 from typing import Any
-from urllib.parse import quote, quote_plus, urlsplit
+from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
-from urllib3.exceptions import ConnectTimeoutError, HTTPError
+from urllib3.exceptions import HTTPError
 
 from ga_vector.core.account import DAY
-from ga_vector.evaluators.base import Failure, Misdirected, Refused, Rejected, Unsent, Unusable
+from ga_vector.core.secrets import excerpt
+from ga_vector.evaluators.base import Failure, Misdirected, Refused, Rejected, Unusable
+from ga_vector.evaluators.connection import Adapter, reason
 from ga_vector.runtime.pool import MAX_THREADS, DaemonThreads
 
 MAX_REPLY_BYTES = 4_000_000
 MAX_RETRY_AFTER = 30 * DAY
-EXCERPT_LENGTH = 80
 # A connection that has idled may be dead, and a request lost on one cannot be proved unsent.
 KEEP_ALIVE_SECONDS = 1.0
 FAILURES: Mapping[int, type[Failure]] = {
@@ -51,7 +48,6 @@ class Reply:
     status: int
     text: str
     retry_after: float | None
-    secrets: tuple[str, ...]
 
     def body(self) -> str:
         """The text of a success. Any other status raises the failure that it stands for."""
@@ -74,27 +70,24 @@ class Reply:
     @property
     def excerpt(self) -> str:
         """The start of the text, quoted, and safe to store and to show."""
-        return _excerpt(self.text, self.secrets)
+        return repr(excerpt(self.text))
 
     def __repr__(self) -> str:
         return f"Reply({self.status}, {self.excerpt})"
 
 
 class Transport:
-    """Requests to one server, from any number of threads. `secrets` are kept out of messages."""
+    """Requests to one server, from any number of threads."""
 
-    def __init__(
-        self, url: str, connect_timeout: float, timeout: float, secrets: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, url: str, connect_timeout: float, timeout: float) -> None:
         self._url = url
         self._timeouts = connect_timeout, timeout
-        self._secrets = tuple(filter(None, secrets))
         with requests.Session() as session:
             environment = session.merge_environment_settings(url, {}, None, None, None)
         self._proxies = {} if _is_loopback(url) else environment["proxies"]
         self._verify = environment["verify"] or True
         # Unlike a session, an adapter is safe to share between threads and follows no redirect.
-        self._adapter = HTTPAdapter(pool_maxsize=MAX_THREADS)
+        self._adapter = Adapter(pool_maxsize=MAX_THREADS)
         self._last_used = time.time()
 
     def send(self, method: str, path: str = "", **content: Any) -> Reply:
@@ -109,7 +102,7 @@ class Transport:
         except TimeoutError:
             raise Unusable(f"no whole reply within {timeout:g} s") from None
         except (OSError, HTTPError) as error:
-            raise self._classified(error) from None
+            raise Unusable(f"the connection failed: {reason(error)}") from None
         finally:
             self._last_used = time.time()
 
@@ -131,17 +124,7 @@ class Transport:
                     raise TimeoutError
         retry_after = _seconds(response.headers.get("Retry-After", ""))
         text = body.decode("utf-8-sig", errors="replace")
-        return Reply(response.status_code, text, retry_after, self._secrets)
-
-    def _classified(self, error: BaseException) -> Failure:
-        chain = [error]
-        while cause := chain[-1].__cause__ or chain[-1].__context__:
-            chain.append(cause)
-        reason = _excerpt(str(chain[-1]) or type(chain[-1]).__name__, self._secrets)
-        # A refused connection and a failed name look-up are subclasses of the time-out.
-        if any(isinstance(link, ConnectTimeoutError | SSLCertVerificationError) for link in chain):
-            return Unsent(f"cannot connect: {reason}")
-        return Unusable(f"the connection failed: {reason}")
+        return Reply(response.status_code, text, retry_after)
 
 
 def _is_loopback(url: str) -> bool:
@@ -155,15 +138,6 @@ def _seconds(retry_after: str) -> float | None:
     """The header holds either seconds or a date."""
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(retry_after)
-        seconds = mktime_tz(date) - time.time() if date else float(retry_after)
+        seconds = max(0, mktime_tz(date) - time.time()) if date else float(retry_after)
         return min(seconds, MAX_RETRY_AFTER) if seconds >= 0 else None
     return None
-
-
-def _excerpt(text: str, secrets: Iterable[str]) -> str:
-    for secret in secrets:
-        escaped = quote(secret), quote_plus(secret), html.escape(secret), json.dumps(secret)[1:-1]
-        for form in secret, *escaped:
-            text = text.replace(form, "***")
-    text = " ".join(text.split())
-    return repr(text[:EXCERPT_LENGTH] + "…" * (len(text) > EXCERPT_LENGTH))

@@ -13,6 +13,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, PlainSerializer
 
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import masked
 from ga_vector.section import FilePath
 
 
@@ -43,11 +44,11 @@ def forget_modules(reference: Path) -> None:
 
 
 def describe(error: BaseException) -> str:
-    """What a user's code raised, and where, on one line."""
+    """What a user's code raised, and where, with any key masked."""
     not_theirs = "<frozen", f"{Path(__file__).parents[1]}{os.sep}"
     trace = extract_tb(error.__traceback__)
     frames = [frame for frame in trace if not frame.filename.startswith(not_theirs)]
-    text = f"{type(error).__name__}: {error}".removesuffix(": ")
+    text = f"{type(error).__name__}: {masked(str(error))}".removesuffix(": ")
     if isinstance(error, SyntaxError) or not frames:
         return text
     return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
@@ -99,7 +100,7 @@ def _import(name: str, reference: Path) -> ModuleType:
                 f"{reference.name}: there is no module {name} in {folder.resolve()}, in the "
                 "working folder, or installed."
             ) from None
-        raise InputError(f"{reference.name}: importing {name} raised {describe(error)}.") from error
+        raise InputError(f"{reference.name}: importing {name} raised {describe(error)}.") from None
     if local and folder not in Path(module.__file__ or "/").parents:
         raise InputError(
             f"{reference.name}: the name {name} is taken by {module!r}. Rename the one in {folder}."

@@ -1,7 +1,6 @@
 """pydantic's findings, put as a place, a key and a fix."""
 
 import re
-import reprlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
+from ga_vector.core.secrets import brief
 from ga_vector.section import Section
 from ga_vector.settings.given import Given
 from ga_vector.settings.schema import every_key, fields_of, sections
@@ -125,7 +125,7 @@ class _Mistake:
         if self.key and self.key[-1] not in self.given.nearest(self.key[:-1]).children:
             return None
         value = self.given.nearest(self.key).plain()
-        return "empty" if value is None else reprlib.repr(value)
+        return "empty" if value is None else brief(value)
 
     def _field(self, key: Key) -> FieldInfo | None:
         return fields_of(self._section(key[:-1])).get(key[-1]) if key else None

@@ -111,3 +111,25 @@ def test_a_killed_owner_leaves_no_orphan(tmp_path):
         assert all(map(is_running, pids))
         owner.kill()
     wait_until(lambda: not any(map(is_running, pids)))
+
+
+@pytest.mark.parametrize("padding", [0, 590])
+def test_the_key_is_masked_before_standard_error_is_cut(tmp_path, monkeypatch, padding):
+    monkeypatch.setenv("GA_VECTOR_KEY", "hush-4Fq8zzR1mW0pLx7")
+    with pytest.raises(Rejected, match=r"\*\*\*") as failure:
+        evaluate(tmp_path, f"echo $GA_VECTOR_KEY {'.' * padding} >&2; exit 1")
+    assert "Lx7" not in str(failure.value)
+
+
+def test_a_command_that_holds_the_key_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("GA_VECTOR_KEY", "hush-hush")
+    with pytest.raises(InputError, match="holds the key"):
+        script(tmp_path, "score --key hush-hush")
+
+
+def test_backslashes_are_kept_on_windows(monkeypatch):
+    assert CommandSettings(command=r"score a\ b #1").command == ("score", "a b", "#1")
+    monkeypatch.setattr("ga_vector.runtime.shell.WINDOWS", True)
+    line = r'C:\Python\python.exe "\\host\my models\score.py" .\data'
+    words = r"C:\Python\python.exe", r"\\host\my models\score.py", r".\data"
+    assert CommandSettings(command=line).command == words

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from ga_vector import optimise
 from ga_vector.core.errors import InputError
-from ga_vector.evaluators.base import Unusable
+from ga_vector.evaluators.base import Refused
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from tests.support.service import service
 
@@ -14,8 +15,7 @@ def test_a_request_is_the_protocols_form_with_exact_floats():
         ErrorServerSettings(url=server.url).open(key="a b\n") as client,
     ):
         assert client.evaluate(np.array([0, 0.1 + 0.2])) == [1, 2.5e10]
-        with pytest.raises(Unusable, match="successfully submitted"):
-            client.submit(np.array([1]))
+        client.submit(np.array([1]))
 
     assert [(each.method, each.path, each.body) for each in server.requests] == [
         ("POST", "/fitness/geterrors", "id=a+b&vector=%5B0.0%2C+0.30000000000000004%5D"),
@@ -50,5 +50,52 @@ def test_a_real_server_needs_a_key(monkeypatch):
     with (
         pytest.raises(InputError, match="GA_VECTOR_KEY"),
         ErrorServerSettings(url="http://h").open(),
+    ):
+        pass
+
+
+def submitted(reply):
+    with (
+        service(lambda request: reply) as server,
+        ErrorServerSettings(url=server.url).open(key="hush") as client,
+    ):
+        return client.submit(np.array([1]))
+
+
+def test_a_receipt_in_any_words_is_returned_safe_to_show():
+    assert submitted("successfully submitted\n") == "successfully submitted"
+    assert submitted("Thanks, team hush!\x1b[2J") == "Thanks, team ***!\ufffd[2J"
+    assert submitted("long " * 1000) == "long " * 100 + "…"
+
+
+@pytest.mark.parametrize("status", [200, 429, 500])
+def test_any_reply_that_holds_reported_is_a_refusal(status):
+    with pytest.raises(Refused, match=r"Over the limit: \*\*\* will be reported"):
+        submitted((status, "Over the limit: hush will be reported"))
+
+
+@pytest.mark.parametrize("key", ["hush", "hush 4Fq8/zzR1"])
+@pytest.mark.parametrize("in_environment", [True, False])
+def test_a_key_in_the_address_is_refused_and_not_kept(
+    tmp_path, home, monkeypatch, key, in_environment
+):
+    monkeypatch.setenv("GA_VECTOR_KEY", key * in_environment)
+    given = None if in_environment else key
+    with (
+        service(lambda request: "[1, 2]") as server,
+        pytest.raises(InputError, match="holds the key") as mistake,
+    ):
+        optimise(f"{server.url}/{key}", (0, 9), [1, 2], key=given, runs=tmp_path)
+    assert "hush" not in str(mistake.value)
+    assert not server.requests
+    assert not [*tmp_path.iterdir(), *home.iterdir()]
+
+
+def test_on_windows_the_key_is_not_set_with_export(monkeypatch):
+    monkeypatch.delenv("GA_VECTOR_KEY", raising=False)
+    monkeypatch.setattr("ga_vector.runtime.shell.WINDOWS", True)
+    with (
+        pytest.raises(InputError, match=r"\$env:GA_VECTOR_KEY=.*set GA_VECTOR_KEY="),
+        ErrorServerSettings(url="http://127.0.0.1:1").open(),
     ):
         pass

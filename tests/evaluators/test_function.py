@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from ga_vector import optimise
+from ga_vector.core.secrets import remember
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.function import Function
 from tests.support.fitness import write_module
@@ -48,3 +49,21 @@ def test_the_module_beside_the_settings_wins_and_is_found_on_resume(tmp_path, mo
     monkeypatch.chdir(tmp_path / "elsewhere")
     run = optimise(runs=tmp_path, name="run", resume=True, budget=5, workers={"processes": 1})
     assert run.fitness.tolist() == [1] * 5
+
+
+@pytest.mark.parametrize("key", ["hush", "hush-" + "4Fq8zzR1mW0pLx7" * 8])
+@pytest.mark.parametrize("workers", [1, {"processes": 1}])
+def test_the_key_is_masked_in_what_a_function_raises_or_returns(tmp_path, caplog, key, workers):
+    remember(key)
+    calls = []
+
+    def leaking(genes):
+        calls.append(genes)
+        if len(calls) == 2:
+            raise ValueError(f"no access for {key}")
+        return f"denied to {key}" if len(calls) == 3 else 1.0
+
+    optimise(leaking, (0, 9), [1, 2], errors=["value"], budget=5, workers=workers, runs=tmp_path)
+    assert "no access for ***" in caplog.text
+    assert "denied to ***" in caplog.text
+    assert not any(b"hush" in path.read_bytes() for path in tmp_path.rglob("*.*"))

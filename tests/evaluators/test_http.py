@@ -68,6 +68,8 @@ def test_a_secret_can_go_in_the_query_and_into_no_message(monkeypatch, method):
         "127.0.0.1:1/?fold=2&apiKey=hush",
         "127.0.0.1:1/?access_token=hush",
         "127.0.0.1:1/?id=hush",
+        "127.0.0.1:1/?sig=hush",
+        "127.0.0.1:1/?t=123e4567-e89b-12d3-a456-426614174000",
         "127.0.0.1:1/teams/hush%20hush/fitness",
         "127.0.0.1:1/?t=hush4Fq8zzR1mW0pLx7",
     ],
@@ -81,8 +83,17 @@ def test_a_secret_in_the_address_is_refused_and_not_shown(tmp_path, monkeypatch,
     assert not list(tmp_path.iterdir())
 
 
-def test_an_ordinary_query_is_no_secret():
-    url = "http://127.0.0.1:1/f?id=3&keyword=size&data=california_housing_1990"
+@pytest.mark.parametrize(
+    "query",
+    [
+        "id=3&keyword=size&data=california_housing_1990",
+        "sigma=0.5&signal=ecg&author=me&tokenizer=bpe&max_tokens=4096",
+        "model=randomforestregressor&or=HistGradientBoostingRegressor&net=resnet50v2pretrained",
+        "rate=0.30000000000000004",
+    ],
+)
+def test_an_ordinary_query_is_no_secret(query):
+    url = f"http://127.0.0.1:1/f?{query}"
     assert HttpSettings(url=f"{url}#top").url == url
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote_plus
 
 import pytest
 
+from ga_vector.core.secrets import remember
 from ga_vector.evaluators.base import Misdirected, Refused, Rejected, Unsent, Unusable
 from ga_vector.evaluators.transport import MAX_REPLY_BYTES, MAX_RETRY_AFTER, Transport
 
@@ -18,11 +19,15 @@ OK = b"HTTP/1.1 200 OK\r\n"
 
 
 @contextmanager
-def saying(pieces, pause=0):
+def saying(pieces, pause=0, tls=None):
     """Answers one connection, and yields its address."""
 
+    def accept():
+        connection = listener.accept()[0]
+        return tls.wrap_socket(connection, server_side=True) if tls else connection
+
     def serve():
-        with suppress(OSError), listener.accept()[0] as connection:
+        with suppress(OSError), accept() as connection:
             connection.recv(65536)
             for piece in pieces:
                 connection.sendall(piece)
@@ -30,12 +35,12 @@ def saying(pieces, pause=0):
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         Thread(target=serve, daemon=True).start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        yield f"{'https' if tls else 'http'}://127.0.0.1:{listener.getsockname()[1]}"
 
 
-def get(pieces, pause=0, timeout=60, secrets=()):
-    with saying(pieces, pause) as url:
-        return Transport(url, timeout, timeout, secrets).send("GET")
+def get(pieces, pause=0, timeout=60, tls=None):
+    with saying(pieces, pause, tls) as url:
+        return Transport(url, timeout, timeout).send("GET")
 
 
 def response(status, body="", header="X: y"):
@@ -115,6 +120,48 @@ def test_retry_after_in_each_form():
     values = ["90000", "soon", "-1", "nan", "1e999"]
     assert list(map(seconds, values)) == [90_000, None, None, None, MAX_RETRY_AFTER]
     assert seconds(formatdate(time.time() + 90_000, usegmt=True)) == pytest.approx(90_000, rel=0.01)
+    assert seconds(formatdate(time.time() - 2, usegmt=True)) == 0
+
+
+def test_interim_replies_are_read_past():
+    hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n"
+    assert get([hints, b"HTTP/1.1 102 Processing\r\n\r\n", *response(200, "1")]).body() == "1"
+    with pytest.raises(Unusable, match="only interim"):
+        get(repeat(hints))
+
+
+def unsent(url, match):
+    with pytest.raises(Unsent, match=match) as failure:
+        Transport(url.replace("http:", "https:"), 60, 60).send("GET")
+    return failure.value
+
+
+def test_https_to_a_plain_port_is_free_and_lasting():
+    with saying(response(400, "Bad request")) as url:
+        assert unsent(url, "does not speak TLS").lasting
+
+
+def test_a_broken_handshake_is_free_and_may_pass():
+    with saying([]) as url:
+        assert not unsent(url, "TLS handshake failed").lasting
+
+
+@pytest.mark.parametrize(("status", "lasting"), [(407, True), (503, False)])
+def test_a_tunnel_that_the_proxy_refuses_is_free(monkeypatch, status, lasting):
+    monkeypatch.setattr("ga_vector.evaluators.transport._is_loopback", lambda url: False)
+    with saying(response(status)) as proxy, saying([]) as url:
+        monkeypatch.setenv("https_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("NO_PROXY", "")
+        assert unsent(url, f"the proxy .*HTTP {status}").lasting == lasting
+
+
+@pytest.mark.parametrize(("name", "cause"), [("absent", "no CA file"), ("empty", "no valid cert")])
+def test_a_bad_ca_file_is_free_and_lasting(monkeypatch, tmp_path, name, cause):
+    (tmp_path / "empty").touch()
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / name))
+    with saying([]) as url:
+        assert unsent(url, cause).lasting
 
 
 def test_loopback_ignores_proxies(monkeypatch):
@@ -126,7 +173,8 @@ def test_loopback_ignores_proxies(monkeypatch):
 
 def test_an_excerpt_holds_no_secret_and_no_escape_code():
     secret = 'my "key"/1'
-    reply = get(response(500, f"\x1b[2J {secret} id={quote_plus(secret)}"), secrets=[secret])
+    remember(secret)
+    reply = get(response(500, f"\x1b[2J {secret} id={quote_plus(secret)}"))
 
     assert reply.excerpt == r"'\x1b[2J *** id=***'"
     assert "key" not in repr(reply)
