@@ -1,19 +1,26 @@
 """Reading YAML: a settings file with the files that it extends, and a `--set KEY=VALUE`."""
 
 import os
+from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.files import read_text
 from ga_vector.settings.given import Given
 
 MAX_BYTES = 1_000_000
+MAX_EXPANDED = 2 * MAX_BYTES
+MAX_DIGITS = 200
+MAX_DEPTH = 20
+# What ruamel raises. It checks a `%YAML` line with `assert`.
+UNREADABLE = (YAMLError, ValueError, RecursionError, AssertionError)
 
 
 def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
@@ -25,16 +32,16 @@ def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
     if not isinstance(extends.value, str):
         raise InputError(f"{extends.place}: extends: should be the path of one settings file.")
     parent = file.parent / at_home(extends.value)
-    chain = (*extended_by, file)
+    links = (*extended_by, file)
     if not parent.is_file():
         raise InputError(
             f"{extends.place}: extends: there is no file {parent}. "
             "A path in a settings file is relative to that file."
         )
-    if any(parent.samefile(link) for link in chain):
-        circle = " → ".join(link.name for link in (*chain, parent))
+    if any(parent.samefile(link) for link in links):
+        circle = " → ".join(link.name for link in (*links, parent))
         raise InputError(f"{extends.place}: extends: goes in a circle, {circle}. Remove one link.")
-    return [*read_layers(parent, chain), top]
+    return [*read_layers(parent, links), top]
 
 
 def at_home(path: Path | str) -> str:
@@ -47,9 +54,11 @@ def read_assignment(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals or not all(key.strip().split(".")):
         raise InputError(f"--set {key}: should be KEY=VALUE, such as search.population=20.")
+    if key.count(".") >= MAX_DEPTH:
+        raise InputError(f"--set: no key has over {MAX_DEPTH} parts.")
     try:
         return key.strip(), _parse(value)[0]
-    except (YAMLError, ValueError, RecursionError) as error:
+    except UNREADABLE as error:
         raise InputError(f"--set: {key}: {_problem(error)}") from None
 
 
@@ -58,7 +67,7 @@ def _read(file: Path) -> Given:
     try:
         value, node = _parse(text)
         top = _located({} if value is None else value, node, str(file), file)
-    except (YAMLError, ValueError, RecursionError) as error:
+    except UNREADABLE as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{file}:{mark.line + 1}" if mark else file
         raise InputError(f"{place}: {_problem(error)}") from None
@@ -70,13 +79,36 @@ def _read(file: Path) -> Given:
 def _parse(text: str) -> tuple[Any, Node | None]:
     # This loader follows YAML 1.2, in which 1e-12 is a number, and refuses a repeated key.
     yaml = YAML(typ="safe", pure=True)
-    node = yaml.compose(text)
-    return node and yaml.constructor.construct_document(node), node
+    try:
+        node = yaml.compose(text)
+        if node and _expanded_size(node, {}) > MAX_EXPANDED:
+            raise InputError(f"its aliases (*name) stand for over {MAX_EXPANDED:,} characters.")
+        return node and yaml.constructor.construct_document(node), node
+    except (LookupError, TypeError, AttributeError, OverflowError):
+        # ruamel converts values without checking them first.
+        raise InputError(
+            "not valid YAML: a value does not fit its !!tag, or a key or an escape is malformed."
+        ) from None
+
+
+def _expanded_size(node: Node, sizes: dict[int, float]) -> float:
+    """About the length of the text with every alias written out."""
+    if isinstance(node, ScalarNode):
+        if str(node.tag).endswith(":int") and len(node.value) > MAX_DIGITS:
+            raise InputError(f"a whole number has over {MAX_DIGITS} digits.")
+        return 1 + len(node.value)
+    if sizes.get(id(node)) == inf:
+        raise InputError("not valid YAML: an alias (*name) stands inside the value that it names.")
+    if id(node) not in sizes:
+        sizes[id(node)] = inf  # until it is measured
+        inner = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+        sizes[id(node)] = 1 + sum(_expanded_size(each, sizes) for each in inner)
+    return sizes[id(node)]
 
 
 def _located(value: Any, node: Node | None, place: str, file: Path) -> Given:
     if isinstance(value, dict) and isinstance(node, MappingNode):
-        nodes = {key.value: (key.start_mark.line + 1, inner) for key, inner in node.value}
+        nodes = {str(key.value): (key.start_mark.line + 1, inner) for key, inner in node.value}
         children = {}
         for name, inner in value.items():
             line, inner_node = nodes.get(str(name), (node.start_mark.line + 1, None))
@@ -89,6 +121,10 @@ def _located(value: Any, node: Node | None, place: str, file: Path) -> Given:
 
 def _problem(error: Exception) -> str:
     """What is wrong, without the quotation that ruamel adds: a line may hold a secret."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "is nested too deeply."
     if isinstance(error, DuplicateKeyError):
         return f"{str(error.problem).partition(' with value')[0]}. Keep one of the two."
     if isinstance(error, MarkedYAMLError):
@@ -99,4 +135,5 @@ def _problem(error: Exception) -> str:
             f"not valid YAML: {error.problem}{begun}. Indent with spaces, put a space after each "
             "colon, close every bracket, and quote text that holds punctuation."
         )
-    return f"not valid YAML: {str(error).splitlines()[0]}."
+    first_line = str(error).partition("\n")[0]
+    return f"not valid YAML: {first_line}."

@@ -176,3 +176,40 @@ def test_a_broken_chain_of_files_is_explained(parent, message):
     write("problem.yaml", parent)
     with pytest.raises(InputError, match=message):
         extended()
+
+
+@pytest.mark.parametrize("form", ["{{{}}}", "[{}]", "{{<<: [{}]}}"])
+def test_aliases_that_multiply_are_refused(form):
+    lines = ["level0: &level0 {a: 1}"]
+    for level in range(1, 11):
+        keys = [f"k{number}: " * (form == "{{{}}}") for number in range(9)]
+        aliases = ", ".join(f"{key}*level{level - 1}" for key in keys)
+        lines.append(f"level{level}: &level{level} {form.format(aliases)}")
+    with pytest.raises(InputError, match=r"run\.yaml: its aliases .* over 2,000,000 characters"):
+        extended("\n".join(lines))
+
+
+def test_an_ordinary_alias_is_read():
+    settings = extended("space: {bounds: [&pair [-3, 3], *pair]}").settings
+    assert [list(pair) for pair in settings.space.bounds] == [[-3, 3], [-3, 3]]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("!!bool x", "!!int ''", "!!float ''", "!!timestamp x", "!!omap [{a: 1}, {a: 2}]"),
+        *("{[a]: 1}", "{[[a]]: 1}", "&a [*a]", r'"\UFFFFFFFF"', "%YAML 1.3\n--- 1"),
+        pytest.param("0x" + "f" * 5000, id="long"),
+        pytest.param("{a: " * 600, id="deep"),
+    ],
+)
+def test_yaml_that_trips_its_reader_is_a_plain_mistake(value):
+    with pytest.raises(InputError, match=r"^--set: budget: "):
+        extended("", f"budget={value}")
+    with pytest.raises(InputError, match=r"^run\.yaml"):
+        extended(f"budget: {value}")
+
+
+def test_a_key_with_endless_parts_is_refused():
+    with pytest.raises(InputError, match="over 20 parts"):
+        extended("", "a." * 2000 + "a=1")
