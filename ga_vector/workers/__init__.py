@@ -1,6 +1,6 @@
 """Where evaluations run: threads, processes, or a Dask cluster.
 
-Imports `pool`, `children` and the evaluators' contract. Dask is imported only when it is named.
+Imports `runtime` and the evaluators' contract. Dask is imported only when it is named.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,8 @@ Workers = WorkerCount | Processes | Annotated[str, Field(pattern=r"^\S+:\d+$")]
 
 
 @contextmanager
-def open_pool(workers: Workers, paid: bool) -> Iterator[Pool]:
+def open_pool(workers: Workers, paid: bool, seconds: float | None = None) -> Iterator[Pool]:
+    """`seconds` is the run's time limit, which bounds the wait for a cluster's first worker."""
     if isinstance(workers, int):
         yield Pool.of_threads(workers)
         return
@@ -46,6 +47,6 @@ def open_pool(workers: Workers, paid: bool) -> Iterator[Pool]:
     try:
         from ga_vector.workers.cluster import Cluster
     except ModuleNotFoundError:
-        raise InputError("workers: needs Dask. Run: pip install 'ga-vector[dask]'") from None
-    with Cluster(workers) as cluster:
+        raise InputError('workers: needs Dask. Run: pip install "ga-vector[dask]"') from None
+    with Cluster(workers, seconds) as cluster:
         yield Pool(cluster, cluster.size)

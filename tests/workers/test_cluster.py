@@ -3,17 +3,44 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
+from importlib import import_module
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from ga_vector import InputError, optimise
+from ga_vector import Halt, InputError, Stop, optimise
+from ga_vector.evaluators.base import Unsent
 from ga_vector.workers import cluster as cluster_module
-from tests.support.fitness import logged, write_module
+from ga_vector.workers import open_pool
+from tests.support.fitness import logged, wait_until, write_module
 
 SETTINGS = {"space": {"start": [3, 4], "bounds": [-5, 5]}, "search.guide": "none", "budget": 30}
+# A scheduler and a worker, on a machine that lacks this package.
+BARE_CLUSTER = """
+import sys
+sys.modules["ga_vector"] = None
+from distributed import LocalCluster
+cluster = LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1",
+                       dashboard_address=None)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+pytestmark = pytest.mark.filterwarnings("ignore:Port 8787")
+
+
+def small_cluster(workers):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address=None,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +94,68 @@ def test_an_absent_scheduler_is_named(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(InputError, match="no Dask scheduler answers"):
             optimise(sum, settings=SETTINGS, workers=address, runs=tmp_path)
+
+
+def test_a_job_comes_back_while_there_is_no_worker_and_runs_once_one_joins():
+    with small_cluster(1) as cluster, open_pool(cluster.scheduler_address, paid=False) as pool:
+        cluster.scale(0)
+        wait_until(lambda: not cluster.scheduler.workers)
+        with pytest.raises(Unsent, match="no Dask worker is left"):
+            pool.executor.submit(len, "abc").result(60)
+        cluster.scale(1)
+        wait_until(lambda: not pool.executor.submit(len, "abc").exception(60))
+        assert pool.executor.submit(len, "abc").result() == 3
+
+
+def test_a_run_whose_last_worker_leaves_says_so_and_keeps_its_limit(tmp_path, caplog, monkeypatch):
+    connect = cluster_module.Cluster.__init__
+
+    def connect_and_lose_the_worker(*arguments):
+        connect(*arguments)
+        cluster.scale(0)
+        wait_until(lambda: not cluster.scheduler.workers)
+
+    monkeypatch.setattr(cluster_module.Cluster, "__init__", connect_and_lose_the_worker)
+    settings = SETTINGS | {"evaluator.errors": "value", "seconds": 4}
+    with small_cluster(1) as cluster, pytest.raises(Halt) as halt:
+        optimise(sum, settings=settings, workers=cluster.scheduler_address, runs=tmp_path)
+    assert halt.value.stop is Stop.TIME
+    assert "no Dask worker is left" in caplog.text
+
+
+def test_the_wait_for_a_first_worker_is_announced_and_keeps_the_limit(caplog):
+    with (
+        small_cluster(0) as cluster,
+        pytest.raises(InputError, match="has no workers"),
+        open_pool(cluster.scheduler_address, paid=False, seconds=0.2),
+    ):
+        pass
+    assert "Waiting up to 0.2 s for a Dask worker" in caplog.text
+
+
+def test_a_scheduler_that_lacks_the_package_is_named(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", BARE_CLUSTER], **pipes) as cluster:
+        address = cluster.stdout.readline().strip()
+        with pytest.raises(InputError, match=r"Dask scheduler at .* cannot import ga-vector"):
+            optimise(sum, settings=SETTINGS, workers=address, runs=tmp_path)
+
+
+def test_a_module_that_the_workers_lack_is_named(scheduler, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    name = write_module(tmp_path, "def loss(genes): return 1")
+    with pytest.raises(InputError, match=f"worker cannot load the evaluator.*{name}"):
+        optimise(import_module(name).loss, settings=SETTINGS, workers=scheduler, runs=tmp_path)
+
+
+def test_the_key_is_masked_though_no_worker_has_it(scheduler, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("GA_VECTOR_KEY", "hush-4Fq8zzR1mW0pLx7")
+
+    def failing(genes):
+        raise ValueError("no access for hush-4Fq8zzR1mW0pLx7")
+
+    settings = SETTINGS | {"evaluator.errors": "value", "budget": 2}
+    with pytest.raises(Halt):
+        optimise(failing, settings=settings, workers=scheduler, runs=tmp_path)
+    assert "no access for ***" in caplog.text
+    assert not any(b"hush" in path.read_bytes() for path in tmp_path.rglob("*.*"))
