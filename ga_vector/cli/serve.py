@@ -1,7 +1,7 @@
 """`serve`: the mock alone, for other processes to query."""
 
 import json
-import threading
+import time
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +11,8 @@ from typer import Option, echo
 
 from ga_vector.cli.shell import Assignments, program
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import KEY_VARIABLE
+from ga_vector.runtime import shell
 
 if TYPE_CHECKING:
     from ga_vector.mock.service import Request
@@ -52,6 +54,7 @@ def serve(
     truncate: Annotated[float | None, _fault("Cut the reply short.")] = None,
     junk: Annotated[float | None, _fault("Answer NaN, a login page or the like.")] = None,
     refuse: Annotated[float | None, _fault("Answer as to a wrong key.")] = None,
+    wrong: Annotated[float | None, _fault("Answer 1,000 times too high or too low.")] = None,
     noise: Annotated[float | None, _fault("Relative noise on each error.", "SIZE")] = None,
     digits: Annotated[int | None, _fault("Round errors to significant digits.", "N")] = None,
     reject: Annotated[
@@ -76,6 +79,7 @@ def serve(
         "truncate": truncate,
         "junk": junk,
         "refuse": refuse,
+        "wrong": wrong,
         "noise": noise,
         "digits": digits,
         "reject": reject and {"gene": reject[0], "between": reject[1:]},
@@ -97,7 +101,8 @@ def serve(
         mock = MockServer(settings, keys=key or (), port=port, log=lambda got: _record(got, file))
         with mock:
             echo(_welcome(mock.url, settings, len(mock.service.surface.start), bool(key)))
-            threading.Event().wait()
+            while True:
+                time.sleep(3600)  # on Windows, Ctrl-C ends a sleep but no wait for a lock
 
 
 def _welcome(url: str, settings: "MockSettings", genes: int, has_keys: bool) -> str:
@@ -105,13 +110,16 @@ def _welcome(url: str, settings: "MockSettings", genes: int, has_keys: bool) -> 
     flags = f"--config configs/sbx.yaml --url {url}" + " --start server" * (kind != "course")
     if quota:
         flags += f" --set evaluator.daily_quota={quota}"
+    command = f"{KEY_VARIABLE}=YOUR_KEY {program()} {flags}"
+    if shell.WINDOWS:
+        command = f"{shell.set_variable(KEY_VARIABLE, 'YOUR_KEY')}\n  {program()} {flags}"
     return (
         f"The mock is listening at {url}\n"
         f"It serves the {kind} surface ({genes} genes) to "
         f"{'the keys given' if has_keys else 'any key'}, with "
         f"{'no quota' if quota is None else f'a quota of {quota}'}.\n"
         "Ctrl-C stops it. To point a run at it, in another terminal:\n\n"
-        f"  GA_VECTOR_KEY=YOUR_KEY {program()} {flags}"
+        f"  {command}"
     )
 
 

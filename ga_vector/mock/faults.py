@@ -27,6 +27,8 @@ class Reply:
     body: str
     status: int = 200
     retry_after: int | None = None
+    errors: Sequence[float] | None = None
+    """Those in the body, if it answers a vector."""
 
 
 def draw_fault(faults: Faults, luck: Random) -> str | None:
@@ -46,6 +48,11 @@ def spoil(reply: Reply, fault: str | None, faults: Faults, luck: Random) -> Repl
             return Reply(fault, luck.choice(JUNK))
         case "refuse":
             return Reply(fault, REFUSAL)
+        case "wrong":
+            if reply.errors is None:
+                return reply
+            factor = luck.choice(faults.wrong_factors)
+            return Reply(fault, json.dumps([factor * error for error in reply.errors]))
     return Reply(fault, reply.body, reply.status)  # the rest happen on the wire
 
 

@@ -1,5 +1,6 @@
 """The mock on a real socket, on loopback only."""
 
+import os
 import socket
 import threading
 from collections.abc import Callable, Collection
@@ -25,7 +26,7 @@ class MockServer(ThreadingTCPServer):
     Requests are kept in `requests`, unless there is a `log` to hand them to.
     """
 
-    allow_reuse_address = True
+    allow_reuse_address = os.name != "nt"  # where it would let two servers share a port
     daemon_threads = True
     request_queue_size = 128
 

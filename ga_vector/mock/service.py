@@ -89,4 +89,5 @@ class Service:
             return Reply("reject", "This vector cannot be evaluated", 422)
         if path == "/submit":
             return Reply("answer", "successfully submitted")
-        return Reply("answer", json.dumps(blur(self.surface(vector), vector, self.faults)))
+        errors = blur(self.surface(vector), vector, self.faults)
+        return Reply("answer", json.dumps(errors), errors=errors)

@@ -108,6 +108,10 @@ class Faults(Section):
     """The share answered with 200 and an unusable body, such as NaN or a login page."""
     refuse: Probability = 0
     """The share answered with the text for a wrong key or a spent quota."""
+    wrong: Probability = 0
+    """The share answered in good form, but with the errors multiplied by a wrong factor."""
+    wrong_factors: Annotated[tuple[Number, ...], Field(min_length=1)] = (0.001, 1000)
+    """Each wrong answer takes one of these at random."""
     noise: Annotated[NonNegative, Field(le=1)] = 0
     """The relative standard deviation of each error. One vector always gets the same noise."""
     digits: Annotated[Count, Field(le=17)] | None = None
@@ -117,7 +121,7 @@ class Faults(Section):
 
     @property
     def shares(self) -> dict[str, float]:
-        names = "throttle", "error", "drop", "stall", "truncate", "junk", "refuse"
+        names = "throttle", "error", "drop", "stall", "truncate", "junk", "refuse", "wrong"
         return {name: getattr(self, name) for name in names}
 
     @model_validator(mode="after")

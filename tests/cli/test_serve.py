@@ -6,7 +6,9 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from ga_vector.cli.serve import _welcome
 from ga_vector.mock.faults import REFUSAL
+from ga_vector.mock.settings import MockSettings
 from tests.support.mock_client import post
 
 ROOT = Path(__file__).parents[2]
@@ -54,3 +56,10 @@ def test_a_mistaken_flag_is_named():
     done = subprocess.run([*SERVE, "--drop", "10"], capture_output=True, text=True, timeout=60)
     assert done.returncode == 2
     assert "--drop: faults.drop: should be less than or equal to 1" in done.stderr
+
+
+def test_on_windows_the_key_is_set_apart_from_the_command(monkeypatch):
+    monkeypatch.setattr("ga_vector.runtime.shell.WINDOWS", True)
+    *_, setting, command = _welcome("http://127.0.0.1:1", MockSettings(), 11, False).splitlines()
+    assert "$env:GA_VECTOR_KEY=" in setting
+    assert "GA_VECTOR_KEY" not in command

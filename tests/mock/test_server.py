@@ -116,3 +116,17 @@ def test_impossible_faults_are_refused():
         faulty(drop=0.6, junk=0.6)
     with pytest.raises(InputError, match="from 0 to 10"):
         faulty(reject={"gene": 11, "between": (0, 1)})
+
+
+def test_a_share_of_answers_is_wrong_by_a_factor():
+    with faulty(wrong=0.5) as mock:
+        truth = mock.service.surface(ZEROS)
+        replies = [json.loads(post(mock.url)[1]) for _ in range(30)]
+        others = {post(mock.url, path="/submit")[1] for _ in range(10)}
+    factors = {"answer": set(), "wrong": set()}
+    for errors, request in zip(replies, mock.requests, strict=False):
+        factors[request.outcome] |= {round(errors[each] / truth[each], 6) for each in (0, 1)}
+    assert factors == {"answer": {1}, "wrong": {0.001, 1000}}
+    assert others == {"successfully submitted"}
+    with faulty(wrong=1, wrong_factors=[0]) as mock:
+        assert post(mock.url)[1] == "[0.0, 0.0]"
