@@ -21,3 +21,5 @@ def export(run: Run, out: OutFolder) -> None:
         ) from None
     for line in contents:
         typer.echo(printable(line))
+    if saved.settings.evaluator.is_mock:
+        typer.echo("These answers came from the mock server, not a real one.")

@@ -16,7 +16,7 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write into.")],
 ) -> None:
     """Write config/, configs/ and client.py into DIR. No file is ever overwritten."""
-    from ga_vector.views.words import command_line
+    from ga_vector.views.words import command_line, printable
 
     written = 0
     for name, content in _starter_files():
@@ -28,13 +28,15 @@ def init(
                     file.write(content)
                 written += 1
             elif target.read_bytes() != content:
-                typer.echo(f"Kept your own {target}. Move it away to get the bundled one.")
+                typer.echo(
+                    printable(f"Kept your own {target}. Move it away to get the bundled one.")
+                )
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror}.") from None
     typer.echo(
-        f"Wrote {written} file{'s' * (written != 1)} in {folder.resolve()}.\n"
+        f"Wrote {written} file{'s' * (written != 1)} in {printable(str(folder.resolve()))}.\n"
         "Describe your problem in config/problem.yaml, or try the mock as it is:\n\n"
-        f"  cd {command_line(folder)}\n"
+        f"  cd {printable(command_line(folder))}\n"
         "  ga-vector --config configs/sbx.yaml"
     )
 

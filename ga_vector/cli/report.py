@@ -1,5 +1,7 @@
 """`report`: one page about a run, or about several."""
 
+import re
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,9 @@ import typer
 
 from ga_vector.cli.shell import find_run
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import masked
+
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def report(
@@ -30,7 +35,12 @@ def report(
         out = runs[0] / "report.html" if len(runs) == 1 else runs[0].parent / "comparison.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out}: name a file that ends in .html.")
-    page = render([SavedRun.open(run) for run in runs])
+    # matplotlib's warning about a character that its font lacks holds that character.
+    with warnings.catch_warnings(record=True) as caught:
+        page = render([SavedRun.open(run) for run in runs])
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        typer.echo(printable(f"Warning: {message}"), err=True)
+    page = CONTROL_CHARACTER.sub(lambda found: printable(found[0]), masked(page, outside=False))
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(page, encoding="utf-8")
