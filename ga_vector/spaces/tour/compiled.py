@@ -19,7 +19,10 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 def kernel(function: Function) -> Function:
     """A loop that Python calls."""
-    return cast(Function, njit(nogil=True, cache=True, **_OPTIONS)(function))
+    try:
+        return cast(Function, njit(nogil=True, cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder for the cache can be written, so each run compiles afresh
+        return cast(Function, njit(nogil=True, **_OPTIONS)(function))
 
 
 def step(function: Function) -> Function:
