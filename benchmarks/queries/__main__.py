@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -9,56 +10,84 @@ import typer
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-from benchmarks.queries import ours, pace, plan, served, tables, tuning
-from benchmarks.queries.problems.families import FAMILIES, Family
-from benchmarks.queries.scores import BUDGET
-from benchmarks.queries.standings import Standing
+from benchmarks.queries import ours, pace, plan, record, results, served, tables, tuning
+from benchmarks.queries.meter import Meter
+from benchmarks.queries.peers import PEERS
+from benchmarks.queries.problems.families import FAMILIES, Case, cases
+from benchmarks.queries.problems.kinds import Half, Kind
+from benchmarks.queries.problems.problem import Problem
+from benchmarks.queries.problems.reference import save_optimum
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Named = TypeVar("Named")
-Names = Annotated[list[str], typer.Argument(help="Families, groups or patterns such as 'bbob-0*'.")]
+Names = Annotated[list[str], typer.Argument(help=f"{', '.join(Kind)}; families; patterns.")]
+Jobs = Annotated[int, typer.Option(min=1, help="Processes.")]
 
 
 @app.callback(invoke_without_command=True)
-def everything(
+def report(
     context: typer.Context,
-    out: Annotated[Path, typer.Option(help="Where the tables and the plot go.")] = ours.ROOT
-    / "docs",
-    saved_peers: Annotated[
-        bool, typer.Option("--saved-peers", help="Take the peers' runs as far as they have got.")
-    ] = False,
+    out: Annotated[Path, typer.Option(help="Where the page and the plot go.")] = ours.ROOT / "docs",
+    half: Half = Half.REPORTING,
+    again: Annotated[bool, typer.Option(help="Redraw from our last runs.")] = False,
+    jobs: Jobs = 1,
 ) -> None:
-    """With no command: make every run that is not yet saved, and write the tables and the plot."""
+    """With no command: run our search on every kind, and write the results page and its plot."""
     if context.invoked_subcommand:
         return
     from benchmarks.queries.plot import draw
 
-    if not saved_peers:
-        peers()
-    standings = [Standing.of(family) for family in track(FAMILIES.values(), "Our runs")]
+    minimise = partial(_ours, ours.DEFAULT)
+    standings = [
+        results.Standing.of(ours.DEFAULT, minimise, cases(kind, half), again, jobs)
+        for kind in track(Kind, "Our runs")
+    ]
     out.mkdir(parents=True, exist_ok=True)
     plot, page = out / "benchmark-results.png", out / "benchmark-results.md"
     draw(standings, plot)
-    page.write_text(tables.page(standings, plot.name), encoding="utf-8")
+    page.write_text(results.page(standings, half, plot.name), encoding="utf-8")
     print(f"Wrote {page} and {plot}.")
-
-
-@app.command()
-def peers() -> None:
-    """Make the peers' runs that are not yet saved."""
-    _show(plan.run_peers())
 
 
 @app.command()
 def tune(
     names: Names,
-    budget: Annotated[int, typer.Option(min=1, max=BUDGET)] = 200,
-    instance: Annotated[list[int] | None, typer.Option("--instance", "-i")] = None,
-    each: Annotated[bool, typer.Option(help="Add a line for each instance.")] = False,
+    each: Annotated[bool, typer.Option(help="Add each problem's excess.")] = False,
+    seeds: Annotated[int, typer.Option(min=1, help="Our runs on each problem.")] = 1,
+    jobs: Jobs = 1,
     search: Annotated[str, typer.Option(help=" | ".join(ours.OURS))] = ours.DEFAULT,
 ) -> None:
-    """Run ours alone on the tuning instances, beside the best of the peers' saved runs."""
-    _show(tuning.compare(search, _families(names), instance or (), budget, each))
+    """Run ours on the tuning half, beside the best of the peers' saved runs."""
+    for chosen in _chosen(names, Half.TUNING):
+        _show(tuning.compare(partial(_ours, search), chosen, each, seeds, jobs))
+
+
+@app.command()
+def peers(
+    kinds: Annotated[list[Kind] | None, typer.Argument(help="Default: the whole plan.")] = None,
+    half: Annotated[Half, typer.Option(help="With kinds.")] = Half.TUNING,
+    peer: Annotated[list[str] | None, typer.Option(help="With kinds: a name or pattern.")] = None,
+) -> None:
+    """Make the peers' runs that are not yet saved."""
+    names = [name for one in peer or ["*"] for name in _matching(one, {key: key for key in PEERS})]
+    _show(plan.run_peers([plan.Stage(half, kinds, names)] if kinds else plan.STAGES))
+
+
+@app.command("record")
+def record_peers() -> None:
+    """Add the peers' saved runs on the reporting half to peers.csv."""
+    record.write()
+
+
+@app.command()
+def solve(names: Names) -> None:
+    """Find these problems' optima anew, in both halves, and write them to optima.json."""
+    from benchmarks.queries import solvers
+
+    for case in (case for half in Half for some in _chosen(names, half) for case in some):
+        if not case.problem.solve:
+            save_optimum(str(case), solvers.solve(case))
+            print(f"{case}: {case.problem.least:.10g}", flush=True)
 
 
 @app.command("served")
@@ -72,8 +101,8 @@ def count_at_server(
 ) -> None:
     """Run main.py against the mock through HTTP, and count its queries in the server's log."""
     possible = {case.name: case for case in served.CASES if history or case.mispaired is None}
-    cases = [case for name in names or ["*"] for case in _matching(name, possible)]
-    _show(tables.lines(served.rows(cases, seeds, history)))
+    chosen = [case for name in names or ["*"] for case in _matching(name, possible)]
+    _show(tables.lines(served.rows(chosen, seeds, history)))
 
 
 @app.command("pace")
@@ -90,12 +119,16 @@ def _show(lines: Iterable[str]) -> None:
         print(line, flush=True)
 
 
-def _families(names: Sequence[str]) -> list[Family]:
-    choices = {name: [family] for name, family in FAMILIES.items()}
-    for family in FAMILIES.values():
-        choices.setdefault(family.group, []).append(family)
-    chosen = (family for name in names for some in _matching(name, choices) for family in some)
-    return list(dict.fromkeys(chosen))
+def _ours(name: str, problem: Problem, meter: Meter, seed: int) -> None:
+    ours.drive(ours.search_for(problem, name, seed), meter)
+
+
+def _chosen(patterns: Sequence[str], half: Half) -> list[list[Case]]:
+    """The cases of these kinds or families, kind by kind."""
+    known = {name: name for name in (*Kind, *FAMILIES)}
+    names = {name for pattern in patterns for name in _matching(pattern, known)}
+    kinds = ([one for one in cases(kind, half) if {kind, one.family} & names] for kind in Kind)
+    return [some for some in kinds if some]
 
 
 def _matching(pattern: str, choices: Mapping[str, Named]) -> list[Named]:

@@ -1,86 +1,71 @@
-"""One optimiser on one problem. Runs are kept on disk, so the benchmark can stop and go on."""
+"""A peer in one scaling, and its runs."""
 
-import json
+import logging
 import warnings
-from contextlib import suppress
-from dataclasses import asdict, dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 
-import numpy as np
-
-from benchmarks.queries import ours
-from benchmarks.queries.meter import Meter, Run, Spent
+from benchmarks.queries import saved
+from benchmarks.queries.meter import Meter, Run, measure
 from benchmarks.queries.peers import PEERS
+from benchmarks.queries.problems.families import Case
+from benchmarks.queries.problems.kinds import FITTING, Kind
 from benchmarks.queries.problems.problem import Problem
-from benchmarks.queries.task import Task
-
-CACHE = ours.ROOT / "build" / "queries"
+from benchmarks.queries.task import Scaling, Task
 
 
 @dataclass(frozen=True)
 class Entrant:
-    name: str
-    scaled: bool = False
+    peer: str
+    scaling: Scaling
 
     def __str__(self) -> str:
-        return f"{self.name}, scaled" if self.scaled else self.name
+        plain = PEERS[self.peer].scales_itself and self.scaling is Scaling.BOUNDS
+        return self.peer if plain else f"{self.peer}, {self.scaling}"
 
-    @property
-    def is_peer(self) -> bool:
-        return self.name in PEERS
-
-    def recall(self, problem: Problem, seed: int) -> Run | None:
-        """The longest run so far of this release on this problem."""
-        path = self._path(problem, seed)
-        return Run(**json.loads(path.read_text())) if path.exists() else None
-
-    def run(self, problem: Problem, seed: int, budget: int, seconds: float = np.inf) -> Run:
-        """A run that has `budget` queries, or that used `seconds` of CPU in trying."""
-        known = self.recall(problem, seed)
-        if known and (known.knows(budget) or known.seconds >= seconds):
-            return known
-        if self.is_peer:
-            import_module(PEERS[self.name].module)  # Before the meter's clock starts.
-        meter = Meter(problem, budget, seed, seconds)
-        finished = False
-        with suppress(Spent):
-            self._minimise(problem, meter, self._seed(problem, seed))
-            finished = True
-        run = meter.run(finished)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        path = self._path(problem, seed)
-        draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(run)))
-        draft.replace(path)
+    def run(self, case: Case) -> Run:
+        """The saved run of the installed release, or a new one."""
+        peer = PEERS[self.peer]
+        release = version(peer.distribution)
+        run = saved.load(str(self), case)
+        if not run or run.release != release:
+            import_module(peer.module)  # Before the meter's clock starts.
+            run = replace(measure(self.minimise, case.problem, case.instance), release=release)
+            saved.save(str(self), case, run)
         return run
 
-    def _minimise(self, problem: Problem, meter: Meter, seed: int) -> None:
-        if not self.is_peer:
-            return ours.drive(ours.search_for(problem, self.name, seed), meter)
-        task = Task(problem, meter, seed, self.scaled)
-        # A peer whose linear algebra breaks down is started again, as its user would start it.
-        while True:
-            with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
-                PEERS[self.name].minimise(task)
-
-    def _seed(self, problem: Problem, seed: int) -> int:
-        """Where chance plays no part, one run serves every seed."""
-        return 0 if self.is_peer and not PEERS[self.name].random and not problem.noise else seed
-
-    def _path(self, problem: Problem, seed: int) -> Path:
-        seed = self._seed(problem, seed)
-        return CACHE / f"{problem.fingerprint} {self} {_release(self.name)} {seed}.json"
+    def minimise(self, problem: Problem, meter: Meter, seed: int) -> None:
+        """A peer that stops or breaks down is started again, as its user would start it."""
+        task = Task(problem, meter, seed, self.scaling)
+        while before := meter.left:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    PEERS[self.peer].minimise(task)
+            except Exception as error:
+                if meter.left == before:
+                    raise
+                if meter.left:  # NLopt turns `Spent` into an error of its own.
+                    logging.warning("%s broke down on %s: %r", self, problem.name, error)
+            if meter.left == before:
+                raise RuntimeError(f"{self} asks nothing about {problem.name}.")
 
 
-@cache
-def _release(name: str) -> str:
-    return version(PEERS[name].distribution) if name in PEERS else ours.VERSION
+def entrants(kind: Kind) -> list[Entrant]:
+    """Every peer, in each scaling that a user might choose for this kind."""
+    return [
+        Entrant(name, scaling)
+        for name, peer in PEERS.items()
+        for scaling in _scalings(kind, peer.scales_itself)
+        if name != "DFO-LS" or kind is Kind.RESIDUALS
+    ]
 
 
-def peers_for(problem: Problem) -> list[Entrant]:
-    """Each peer unscaled, and scaled by the start unless that is all zeros."""
-    scalings = (False, True) if problem.start.any() else (False,)
-    return [Entrant(name, scaled) for name in PEERS for scaled in scalings]
+def _scalings(kind: Kind, scales_itself: bool) -> list[Scaling]:
+    if kind in FITTING:
+        return [Scaling.BOUNDS if scales_itself else Scaling.NONE, Scaling.START]
+    if scales_itself:
+        return [Scaling.BOUNDS]
+    if kind in (Kind.LEADERBOARD, Kind.BASINS, Kind.BBOB):
+        return [Scaling.NONE, Scaling.BOUNDS]
+    return list(Scaling)

@@ -1,52 +1,45 @@
-"""Which peers run on what, most useful first. In all, this takes about an hour of one core."""
+"""Which peers run on what, most useful first."""
 
-from collections.abc import Collection, Iterator
-from itertools import product
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from time import process_time
+from typing import NamedTuple
 
-from benchmarks.queries.entrants import peers_for
+from benchmarks.queries.entrants import entrants
 from benchmarks.queries.peers import PEERS
-from benchmarks.queries.problems.families import FAMILIES, Group
-from benchmarks.queries.scores import BUDGET
+from benchmarks.queries.problems.families import cases
+from benchmarks.queries.problems.kinds import FITTING, Half, Kind
 
-A_DAY = 200
-CPU_SECONDS = 10
-"""A peer's limit in one run."""
+BOBYQAS = ("Py-BOBYQA", "Py-BOBYQA full")
+SLOW = ("PyBADS", "Optuna GP", "NOMAD", *BOBYQAS)
+QUICK = tuple(name for name in PEERS if name not in SLOW)
 
-BOBYQAS = ("Py-BOBYQA full", "Py-BOBYQA")
-QUICK = tuple(name for name in PEERS if name not in (*BOBYQAS, "Optuna TPE"))
-WEIGHT_TUNING = (Group.NON_QUADRATIC, Group.SURFACE, Group.SHAPES)
+ROUGH = (Kind.LEADERBOARD, Kind.BASINS)
+STANDARD = (Kind.SMOOTH, Kind.NOISY, Kind.KINKED, Kind.RESIDUALS, Kind.BBOB)
 
 
 class Stage(NamedTuple):
-    groups: Collection[Group]
-    instances: Literal["tuning", "reporting"]
+    half: Half
+    kinds: Sequence[Kind]
     peers: Collection[str]
-    budget: int
 
 
 STAGES = (
-    Stage([Group.NON_QUADRATIC], "tuning", QUICK, A_DAY),
-    Stage([Group.NON_QUADRATIC], "tuning", BOBYQAS, A_DAY),
-    Stage([Group.NON_QUADRATIC], "reporting", PEERS, A_DAY),
-    Stage([Group.BBOB], "tuning", QUICK, BUDGET),
-    Stage([Group.BBOB], "reporting", PEERS, BUDGET),
-    Stage([Group.SURFACE, Group.SHAPES], "reporting", PEERS, A_DAY),
-    Stage([Group.SURFACE, Group.SHAPES], "tuning", QUICK, A_DAY),
-    *(Stage(WEIGHT_TUNING, "reporting", [name], BUDGET) for name in (*QUICK, *BOBYQAS)),
+    Stage(Half.TUNING, (*ROUGH, *STANDARD, *FITTING), QUICK),
+    Stage(Half.REPORTING, (*ROUGH, *STANDARD, *FITTING), QUICK),
+    Stage(Half.REPORTING, ROUGH, SLOW),
+    Stage(Half.TUNING, ROUGH, SLOW),
+    Stage(Half.TUNING, STANDARD, [name for name in SLOW if name != "Optuna GP"]),
+    Stage(Half.REPORTING, FITTING, BOBYQAS),
+    Stage(Half.REPORTING, STANDARD, SLOW),
 )
 
 
-def run_peers() -> Iterator[str]:
-    """Make the runs that are missing, with a line for each family of each stage."""
-    for stage, family in product(STAGES, FAMILIES.values()):
-        if family.group not in stage.groups:
-            continue
-        seconds = 0.0
-        for instance in getattr(family, stage.instances):
-            problem = family.problem(instance)
-            for peer in peers_for(problem):
-                if peer.name in stage.peers:
-                    seconds += peer.run(problem, instance, stage.budget, CPU_SECONDS).seconds
-        who = ", ".join(stage.peers)
-        yield f"{family.name}, {stage.instances}, {stage.budget} queries, {seconds:.0f} s: {who}"
+def run_peers(stages: Sequence[Stage] = STAGES) -> Iterator[str]:
+    """Make the runs that are missing, with a line as each peer finishes a kind."""
+    for half, kinds, peers in stages:
+        for kind in kinds:
+            for entrant in (one for one in entrants(kind) if one.peer in peers):
+                began = process_time()
+                for case in cases(kind, half):
+                    entrant.run(case)
+                yield f"{half}, {kind}: {entrant}, {process_time() - began:.0f} s"

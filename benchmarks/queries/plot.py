@@ -8,43 +8,36 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from benchmarks.queries.entrants import Entrant
-from benchmarks.queries.meter import CHECKPOINTS
-from benchmarks.queries.ours import DEFAULT, UNGUIDED
-from benchmarks.queries.peers import PEERS
-from benchmarks.queries.problems.families import Group
-from benchmarks.queries.scores import BUDGET
-from benchmarks.queries.standings import TITLES, Standing, hindsight, progress, within
+from benchmarks.queries.meter import BUDGET, MARKS
+from benchmarks.queries.results import Standing
+from benchmarks.queries.scores import most_targets
 
-QUERIES = np.arange(1, BUDGET + 1)
-FIRST_SHOWN = 10
+QUERIES = np.arange(10, BUDGET + 1)
+COLUMNS = 4
 
 
 def draw(standings: Sequence[Standing], path: Path) -> None:
-    figure = Figure(figsize=(11, 7), layout="constrained")
-    figure.get_layout_engine().set(h_pad=0.12, w_pad=0.12)
-    for axes, group in zip(figure.subplots(2, 2).flat, Group, strict=True):
-        _panel(axes, within(standings, group))
-        axes.set_title(TITLES[group], loc="left", fontweight="bold")
-    figure.supxlabel("Queries. Each peer is in its better scaling; a line ends where a cap cut it.")
+    rows = -(-len(standings) // COLUMNS)
+    figure = Figure(figsize=(13, 3.1 * rows), layout="constrained")
+    for place, standing in enumerate(standings, 1):
+        _panel(figure.add_subplot(rows, COLUMNS, place), standing)
+    figure.supxlabel("Queries. A peer is named if it is the best at a mark; the others are grey.")
     figure.supylabel("Targets reached")
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right", frameon=False)
-    figure.savefig(path, dpi=110)
+    figure.savefig(path, dpi=100)
 
 
-def _panel(axes: Axes, standings: Sequence[Standing]) -> None:
-    ours = progress(standings, Entrant(DEFAULT))
-    axes.plot(QUERIES, ours, "k", linewidth=2.4, label=DEFAULT, zorder=3)
-    axes.plot(QUERIES, progress(standings, Entrant(UNGUIDED)), "k:", label=UNGUIDED)
-    axes.plot(QUERIES, hindsight(standings), "--", color="0.4", label="best peer for\neach family")
-    for name in PEERS:
-        scalings = Entrant(name), Entrant(name, scaled=True)
-        better = max(scalings, key=lambda entrant: progress(standings, entrant).sum())
-        lengths = [len(run.costs) for standing in standings for run in standing[better].runs]
-        end = int(np.median(lengths))
-        axes.plot(QUERIES[:end], progress(standings, better)[:end], linewidth=1.1, label=name)
-    axes.set(xscale="log", xlim=(FIRST_SHOWN, BUDGET))
-    axes.set_xticks(ticks := [FIRST_SHOWN, 20, *CHECKPOINTS], [f"{tick:,}" for tick in ticks])
+def _panel(axes: Axes, standing: Standing) -> None:
+    ours, _, peers = standing
+    axes.plot(QUERIES, ours.share(QUERIES), "k", linewidth=2.4, label=ours.name, zorder=4)
+    bests = [(most_targets(peers, mark), mark) for mark in MARKS]
+    leaders = {peer.name for peer, mark in bests if peer.share(mark)}
+    for peer in peers:
+        style = {"label": peer.name, "zorder": 3} if peer.name in leaders else {"color": "0.85"}
+        axes.plot(QUERIES, peer.share(QUERIES), linewidth=1.1, **style)
+    axes.set(xscale="log", xlim=QUERIES[[0, -1]])
+    axes.set_title(standing.kind.heading, loc="left", fontweight="bold")
+    axes.set_xticks(ticks := [QUERIES[0], *MARKS], map(str, ticks))
+    axes.minorticks_off()
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
+    axes.legend(loc="upper left", frameon=False, fontsize="x-small")

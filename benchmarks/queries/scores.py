@@ -1,99 +1,70 @@
-"""What an optimiser's runs on a family come to."""
+"""What runs come to: the targets that they reached, and when."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.queries.entrants import Entrant, peers_for
-from benchmarks.queries.meter import CHECKPOINTS, Run
-from benchmarks.queries.problems.families import Family
+from benchmarks.queries.meter import BUDGET, MARKS, Run
+from benchmarks.queries.problems.families import Case
 from ga_vector.core.arrays import Floats
 
-BUDGET = CHECKPOINTS[-1]
 SOLVED = 1e-8
 """Smaller excesses are ties."""
 
 
-@dataclass(frozen=True)
-class Score:
-    """Every array has a row for each instance. A run that ended early keeps its last result."""
+class Result(NamedTuple):
+    reached: list[int]
+    """The query that first reached each target, for those that were reached."""
+    excesses: list[float]
+    """At each mark."""
 
-    entrant: Entrant
-    family: Family
-    instances: Sequence[int]
-    runs: Sequence[Run]
-
-    @cached_property
-    def curves(self) -> Floats:
-        """`(instances, BUDGET)`: the excess after each query."""
-        costs = [np.pad(run.costs, (0, BUDGET), "edge")[:BUDGET] for run in self.runs]
-        problems = map(self.family.problem, self.instances)
-        excesses = [problem.excess(row) for problem, row in zip(problems, costs, strict=True)]
-        return np.maximum(excesses, SOLVED)
-
-    def excess(self, queries: int) -> Floats:
-        return self.curves[:, queries - 1]
-
-    def queries_to(self, excess: float) -> Floats:
-        """The first query that reached it; infinite if none did."""
-        reached = self.curves <= excess
-        return np.where(reached.any(axis=1), reached.argmax(axis=1) + 1, np.inf)
-
-    def targets_reached(self, queries: int) -> Floats:
-        return np.sum([self.queries_to(target) <= queries for target in self.family.targets], 0)
-
-    @cached_property
-    def progress(self) -> Floats:
-        """`(BUDGET,)`: the share of all instances' targets that was reached by each query."""
-        needed = np.sort([self.queries_to(target) for target in self.family.targets], axis=None)
-        return np.searchsorted(needed, np.arange(1, BUDGET + 1), "right") / len(needed)
-
-    @property
-    def stops(self) -> Floats:
-        """Where each run ended by itself; infinite if it did not."""
-        return np.array([len(run.costs) if run.finished else np.inf for run in self.runs])
-
-    def test_ratios(self, queries: int) -> Floats:
-        """The test error over that of the exact minimiser of train + validation."""
-        problems = map(self.family.problem, self.instances)
-        bases = [problem.test(problem.optimum) if problem.test else np.nan for problem in problems]
-        return np.array([run.tests[CHECKPOINTS.index(queries)] for run in self.runs]) / bases
-
-    def capped(self, queries: int) -> bool:
-        """Whether a run was cut short of this many queries."""
-        return not all(run.knows(queries) for run in self.runs)
-
-    @property
-    def seconds_a_query(self) -> float:
-        return sum(run.seconds for run in self.runs) / sum(len(run.costs) for run in self.runs)
+    @classmethod
+    def of(cls, run: Run, case: Case) -> "Result":
+        """A run that stopped early keeps its last cost."""
+        curve = case.problem.excess(np.pad(run.costs, (0, BUDGET - len(run.costs)), "edge"))
+        hits = [curve <= target for target in case.kind.targets]
+        excesses = [float(curve[mark - 1]) for mark in MARKS]
+        return cls(
+            [int(hit.argmax()) + 1 for hit in hits if hit.any()],
+            [excess if excess > SOLVED else 0 for excess in excesses],
+        )
 
 
-def score(entrant: Entrant, family: Family, instances: Sequence[int], budget: int) -> Score:
-    runs = [entrant.run(family.problem(instance), instance, budget) for instance in instances]
-    return Score(entrant, family, instances, runs)
+class Score(NamedTuple):
+    """One optimiser on some problems of a kind."""
+
+    name: str
+    cases: Sequence[Case]
+    results: Sequence[Result]
+
+    def share(self, queries: int | Floats) -> Floats:
+        """Of all the targets, those reached within this many queries."""
+        reached = np.sort([query for result in self.results for query in result.reached])
+        targets = sum(len(case.kind.targets) for case in self.cases)
+        return np.searchsorted(reached, queries, "right") / targets
+
+    def excesses(self, mark: int) -> Floats:
+        return np.array([result.excesses[MARKS.index(mark)] for result in self.results])
+
+    def within(self, cases: Sequence[Case]) -> "Score":
+        pairs = [pair for pair in zip(self.cases, self.results, strict=True) if pair[0] in cases]
+        return Score(self.name, *zip(*pairs, strict=True))
 
 
-def peer_scores(family: Family, instances: Sequence[int]) -> list[Score]:
-    """The scores of the peers that have run on all these instances."""
-    scores = []
-    for entrant in peers_for(family.problem(instances[0])):
-        runs = [entrant.recall(family.problem(instance), instance) for instance in instances]
-        if all(runs):
-            scores.append(Score(entrant, family, instances, [run for run in runs if run]))
-    return scores
+def complete(results: Mapping[str, Mapping[Case, Result]], cases: Sequence[Case]) -> list[Score]:
+    """The scores of those who have run on every one of the cases."""
+    return [
+        Score(name, cases, [known[case] for case in cases])
+        for name, known in results.items()
+        if known.keys() >= set(cases)
+    ]
 
 
-def best_at(scores: Iterable[Score], queries: int) -> Score:
-    """The least median excess; among equals, the one that got there first."""
-
-    def standing(score: Score) -> tuple[float, float]:
-        excess = float(np.median(score.excess(queries)))
-        return excess, float(np.median(score.queries_to(excess)))
-
-    return min(scores, key=standing)
+def most_targets(scores: Sequence[Score], mark: int) -> Score:
+    return max(scores, key=lambda score: score.share(mark))
 
 
-def first_to(scores: Iterable[Score], target: float) -> Score:
-    return min(scores, key=lambda score: np.median(score.queries_to(target)))
+def least_excess(scores: Sequence[Score], mark: int) -> Score:
+    """By the median; among equals, the one with more targets earlier."""
+    return min(scores, key=lambda one: (np.median(one.excesses(mark)), -one.share(MARKS).sum()))

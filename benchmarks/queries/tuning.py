@@ -1,46 +1,76 @@
-"""A quick comparison for the terminal, on the instances that the report never uses."""
+"""An optimiser beside the best saved peers, in the terminal."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
 
 import numpy as np
 
-from benchmarks.queries.entrants import Entrant
-from benchmarks.queries.meter import CHECKPOINTS
-from benchmarks.queries.problems.families import Family, Group
-from benchmarks.queries.scores import Score, best_at, peer_scores, score
+from benchmarks.queries.meter import MARKS, Minimise, Run, measure
+from benchmarks.queries.problems.families import Case
+from benchmarks.queries.record import peer_scores
+from benchmarks.queries.scores import Result, Score, least_excess, most_targets
+
+SEED_STRIDE = 1000
+LABEL, CELL = 34, 36
+
+
+def runs(minimise: Minimise, cases: Sequence[Case], seeds: int = 1, jobs: int = 1) -> list[Run]:
+    """Each case's runs in turn. With several jobs, `minimise` must be picklable."""
+    work = list(product(cases, range(seeds)))
+    if jobs == 1:
+        return [_run(minimise, one) for one in work]
+    with ProcessPoolExecutor(jobs) as pool:
+        return list(pool.map(partial(_run, minimise), work))
+
+
+def _run(minimise: Minimise, work: tuple[Case, int]) -> Run:
+    case, repeat = work
+    return measure(minimise, case.problem, case.instance + SEED_STRIDE * repeat)
+
+
+def score(name: str, cases: Sequence[Case], made: Sequence[Run]) -> Score:
+    """Of what `runs` returned."""
+    repeated = [case for case in cases for _ in range(len(made) // len(cases))]
+    return Score(name, repeated, list(map(Result.of, made, repeated)))
 
 
 def compare(
-    name: str, families: Sequence[Family], instances: Sequence[int], budget: int, each: bool
+    minimise: Minimise, cases: Sequence[Case], each: bool = False, seeds: int = 1, jobs: int = 1
 ) -> Iterator[str]:
-    """Lines of `ours/best peer`. A star marks a checkpoint where we are behind."""
-    checkpoints = [queries for queries in CHECKPOINTS if queries < budget] + [budget]
-    heads = "".join(f"{f'excess at {queries}':<18}" for queries in checkpoints)
-    yield f"{'':<22}{heads}{'to 1e-2':>8}{'1e-3':>5}{'1e-6':>5}{'stop':>5}{'ms':>6}  best peer"
-    targets: dict[str, float] = {}
-    for family in families:
-        chosen = instances or family.tuning
-        ours, peers = score(Entrant(name), family, chosen, budget), peer_scores(family, chosen)
-        yield _line(family.name, ours, peers, checkpoints)
-        for instance in chosen if each else ():
-            alone = score(ours.entrant, family, [instance], budget)
-            yield _line(f"  {instance}", alone, peer_scores(family, [instance]), checkpoints)
-        for one in [ours, *peers] if family.group is Group.BBOB else ():
-            label = str(one.entrant)
-            targets[label] = targets.get(label, 0) + one.targets_reached(budget).mean()
-    if targets:
-        yield "BBOB targets: " + ", ".join(f"{who} {count:.0f}" for who, count in targets.items())
+    """Lines of `ours/best peer` at each mark, for cases of one kind. A star: we are behind."""
+    peers = peer_scores(cases)
+    made = runs(minimise, cases, seeds, jobs)
+    ours = score("", cases, made)
+    pace = 1000 * sum(run.seconds for run in made) / sum(len(run.costs) for run in made)
+    label = f"{cases[0].kind}: {len(cases)} problems, {len(peers)} peers, {pace:.1f} ms a query"
+    yield label
+    yield _line("  % of targets", [_shares(ours, peers, mark) for mark in MARKS])
+    for case in cases if each else ():
+        mine, theirs = ours.within([case]), [peer.within([case]) for peer in peers]
+        label = f"  {case.family.removeprefix(f'{case.kind}-')} {case.instance}"
+        cells = [_excesses(mine, theirs, mark) for mark in MARKS]
+        yield _line(f"{label}, n={len(case.problem.start)}", cells)
 
 
-def _line(label: str, ours: Score, peers: Sequence[Score], checkpoints: Sequence[int]) -> str:
-    line = f"{label:<22}"
-    for queries in checkpoints:
-        mine = np.median(ours.excess(queries))
-        theirs = np.median(best_at(peers, queries).excess(queries)) if peers else np.nan
-        line += f"{mine:.1e}/{theirs:.1e}{'*' if mine > theirs else ''}".ljust(18)
-    line += "   " + "".join(f"{np.median(ours.queries_to(t)):5.0f}" for t in (1e-2, 1e-3, 1e-6))
-    line += f"{np.median(ours.stops):5.0f}{1000 * ours.seconds_a_query:6.1f}"
-    if peers:
-        best = best_at(peers, checkpoints[-1])
-        line += f"  {best.entrant}{', cut short' if best.capped(checkpoints[-1]) else ''}"
-    return line
+def _shares(ours: Score, peers: Sequence[Score], mark: int) -> str:
+    mine = ours.share(mark)
+    if not peers:
+        return f"{mark}: {100 * mine:.1f}"
+    best = most_targets(peers, mark)
+    theirs = best.share(mark)
+    return f"{mark}: {100 * mine:.1f}/{100 * theirs:.1f}{'*' * int(mine < theirs)} {best.name}"
+
+
+def _excesses(ours: Score, peers: Sequence[Score], mark: int) -> str:
+    mine = np.median(ours.excesses(mark))
+    if not peers:
+        return f"{mine:.1e}"
+    best = least_excess(peers, mark)
+    theirs = np.median(best.excesses(mark))
+    return f"{mine:.1e}/{theirs:.1e}{'*' * int(mine > theirs)} {best.name.partition(',')[0]}"
+
+
+def _line(label: str, cells: Sequence[str]) -> str:
+    return (label.ljust(LABEL) + " ".join(cell.ljust(CELL) for cell in cells)).rstrip()

@@ -1,23 +1,22 @@
-"""The 24 noiseless BBOB functions in 10 dimensions, from the centre of their box."""
+"""The 24 noiseless BBOB functions, from the centre of their box."""
 
 import numpy as np
 
 from benchmarks.queries.problems.problem import Problem
 
 FUNCTIONS = range(1, 25)
-GENES = 10
-TARGETS = tuple(10 ** np.linspace(2, -8, 51))
 
 
 def bbob(function: int, instance: int) -> Problem:
     from cocoex import BareProblem
 
-    bare = BareProblem("bbob", function, GENES, instance)
+    genes = 10 if instance % 2 else 5
+    bare = BareProblem("bbob", function, genes, instance)
     return Problem(
-        start=np.zeros(GENES),
+        start=np.zeros(genes),
         bounds=(-5, 5),
         exact=lambda vector: np.array([bare(vector)]),
         solve=bare.best_parameter,
         names=("value",),
-        relative=False,
+        unit="one",
     )

@@ -1,46 +1,55 @@
 """Every family of problems. An instance's number fixes its data, its noise and the seeds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from zlib import crc32
 
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.queries.problems import bbob, curves, linear, surfaces
+from benchmarks.queries.problems import basins, bbob, curves, cutest, leaderboards, linear, surfaces
+from benchmarks.queries.problems.datasets import Draw
+from benchmarks.queries.problems.kinds import Half, Kind
 from benchmarks.queries.problems.linear import regression, table
 from benchmarks.queries.problems.losses import Absolute, Huber, Logistic, RootMeanSquare, Squared
 from benchmarks.queries.problems.problem import Problem
-
-TARGETS = (1e-1, 1e-2, 1e-3, 1e-6)
-"""Excesses to reach."""
-
-
-class Group(StrEnum):
-    SURFACE = "surfaces"
-    NON_QUADRATIC = "non-quadratic"
-    SHAPES = "shapes"
-    BBOB = "bbob"
 
 
 @dataclass(frozen=True)
 class Family:
     name: str
-    group: Group
+    kind: Kind
     make: Callable[[int], Problem]
-    targets: tuple[float, ...] = TARGETS
-    tuning: tuple[int, ...] = (1, 2, 3)
-    reporting: tuple[int, ...] = (101, 102, 103, 104, 105)
+    instances: tuple[int, ...]
+    """Those up to 100 are the tuning half."""
 
     @cache  # noqa: B019  Families live as long as the process.
     def problem(self, instance: int) -> Problem:
-        return self.make(instance)
+        return replace(self.make(instance), name=str(Case(self.name, instance)))
 
 
-_DRAWN: dict[Group, dict[str, Callable[[Generator], Problem]]] = {
-    Group.SURFACE: {
+@dataclass(frozen=True)
+class Case:
+    """One problem, by name, so that it can be sent to another process."""
+
+    family: str
+    instance: int
+
+    def __str__(self) -> str:
+        return f"{self.family} {self.instance}"
+
+    @property
+    def kind(self) -> Kind:
+        return FAMILIES[self.family].kind
+
+    @property
+    def problem(self) -> Problem:
+        return FAMILIES[self.family].problem(self.instance)
+
+
+_DRAWN: dict[Kind, dict[str, Callable[[Generator], Problem]]] = {
+    Kind.SURFACES: {
         "surface": lambda _: surfaces.course(),
         "surface-6-digits": lambda _: surfaces.course(digits=6),
         "surface-3-digits": lambda _: surfaces.course(digits=3),
@@ -50,7 +59,7 @@ _DRAWN: dict[Group, dict[str, Callable[[Generator], Problem]]] = {
         "polynomial-overfit": partial(surfaces.polynomial, start="overfit"),
         "polynomial-zeros": partial(surfaces.polynomial, start="zeros"),
     },
-    Group.NON_QUADRATIC: {
+    Kind.NON_QUADRATIC: {
         "absolute": partial(regression, loss=Absolute()),
         "huber": partial(regression, loss=Huber(0.5)),
         "root-mean-square": partial(regression, loss=RootMeanSquare()),
@@ -63,7 +72,7 @@ _DRAWN: dict[Group, dict[str, Callable[[Generator], Problem]]] = {
         "exponentials": curves.exponentials,
         "network": curves.network,
     },
-    Group.SHAPES: {
+    Kind.SHAPES: {
         "2-genes": curves.saturation,
         "30-genes": partial(regression, loss=Squared(), genes=30, orders=12),
         "100-genes": partial(regression, loss=Squared(), genes=100, size=400),
@@ -75,17 +84,59 @@ _DRAWN: dict[Group, dict[str, Callable[[Generator], Problem]]] = {
 }
 
 
-def _draw(name: str, make: Callable[[Generator], Problem], instance: int) -> Problem:
-    return make(np.random.default_rng([crc32(name.encode()), instance]))
+def _rng(name: str, instance: int) -> Generator:
+    return np.random.default_rng([crc32(name.encode()), instance])
 
 
-FAMILIES = {
-    name: Family(name, group, partial(_draw, name, make))
-    for group, makers in _DRAWN.items()
-    for name, make in makers.items()
-} | {
-    (name := f"bbob-{function:02}"): Family(
-        name, Group.BBOB, partial(bbob.bbob, function), bbob.TARGETS, (1,), (101,)
-    )
-    for function in bbob.FUNCTIONS
-}
+def _drawn(name: str, make: Callable[[Generator], Problem], instance: int) -> Problem:
+    return make(_rng(name, instance))
+
+
+def _leaderboard(name: str, instance: int) -> Problem:
+    return leaderboards.MAKERS[name](Draw(_rng(name, instance), Half.of(instance)))
+
+
+def _cutest(kind: Kind, name: str, _: int) -> Problem:
+    return cutest.load(kind, name)
+
+
+def _both(number: int) -> tuple[int, int]:
+    return number, 100 + number
+
+
+# A family with one instance a half takes its place in the list, so that the seeds differ.
+_ALL = [
+    *(
+        Family(name, Kind.LEADERBOARD, partial(_leaderboard, name), _both(number))
+        for number, name in enumerate(leaderboards.MAKERS, 1)
+    ),
+    *(
+        Family(name, Kind.BASINS, partial(_drawn, name, make), _both(number))
+        for number, (name, make) in enumerate(basins.MAKERS.items(), 1)
+    ),
+    *(
+        Family(f"{kind}-{name}", kind, partial(_cutest, kind, name), (number,))
+        for kind, halves in cutest.NAMES.items()
+        for first, names in zip(_both(1), halves, strict=True)
+        for number, name in enumerate(names.split(), first)
+    ),
+    *(
+        Family(f"bbob-{function:02}", Kind.BBOB, partial(bbob.bbob, function), (1, 2, 101, 102))
+        for function in bbob.FUNCTIONS
+    ),
+    *(
+        Family(name, kind, partial(_drawn, name, make), (1, 2, 3, 101, 102, 103, 104, 105))
+        for kind, makers in _DRAWN.items()
+        for name, make in makers.items()
+    ),
+]
+FAMILIES = {family.name: family for family in _ALL}
+
+
+def cases(kind: Kind | str, half: Half = Half.TUNING) -> list[Case]:
+    return [
+        Case(family.name, instance)
+        for family in FAMILIES.values()
+        for instance in family.instances
+        if family.kind is Kind(kind) and Half.of(instance) is half
+    ]

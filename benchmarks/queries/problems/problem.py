@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks.queries.problems.reference import saved_optimum
 from ga_vector.core.arrays import Floats
 
 Bounds = tuple[float, float] | Floats
@@ -20,8 +22,8 @@ class Problem:
     bounds: Bounds
     exact: Callable[[Floats], Floats]
     """A vector's errors before noise and rounding; NaN where the server fails."""
-    solve: Callable[[], Floats]
-    """The best vector, found with the data in hand."""
+    solve: Callable[[], Floats] | None = None
+    """The best vector, found with the data in hand. None: it is in `optima.json`."""
     test: Callable[[Floats], float] | None = None
     """The error on rows that no optimiser sees."""
     noise: float = 0.0
@@ -29,8 +31,12 @@ class Problem:
     digits: int | None = None
     """The significant digits of a reply."""
     names: tuple[str, ...] = ("train", "validation")
-    relative: bool = True
-    """Whether excess is a fraction of the least cost, or a plain difference."""
+    residuals: bool = False
+    """Whether the errors are residuals, so that the cost is the sum of their squares."""
+    unit: Literal["least", "gap", "one"] = "least"
+    """What an excess is a fraction of. The gap is from the start's cost to the least."""
+    name: str = ""
+    """Its family and instance."""
 
     @cached_property
     def box(self) -> Floats:
@@ -39,7 +45,7 @@ class Problem:
 
     @cached_property
     def optimum(self) -> Floats:
-        return np.clip(self.solve(), *self.box.T)
+        return np.clip(self.solve() if self.solve else saved_optimum(self.name), *self.box.T)
 
     @cached_property
     def least(self) -> float:
@@ -56,13 +62,20 @@ class Problem:
             errors = np.array([float(f"{error:.{self.digits}g}") for error in errors])
         return errors
 
+    def total(self, errors: Floats) -> float:
+        """The cost of a reply; infinite for a failure."""
+        with np.errstate(all="ignore"):
+            total = float(errors @ errors if self.residuals else errors.sum())
+        return total if np.isfinite(total) else np.inf
+
     def cost(self, vector: Floats) -> float:
-        """The noiseless sum of the errors."""
-        return float(self.exact(vector).sum())
+        """Without noise or rounding."""
+        return self.total(self.exact(vector))
 
     def excess(self, costs: Floats | float) -> Floats:
-        """How far costs are above the least: 0.01 is a ratio of 1.01."""
-        return np.maximum(costs - self.least, 0) / (self.least if self.relative else 1)
+        """How far costs are above the least, in the problem's `unit`."""
+        units = {"least": self.least, "gap": self.cost(self.start) - self.least, "one": 1}
+        return np.maximum(costs - self.least, 0) / units[self.unit]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,5 +83,6 @@ class Problem:
         points = np.random.default_rng(0).uniform(*self.box.T, (2, len(self.start)))
         figures = [*self.start, *self.box.flat, self.noise, self.digits or 0]
         for point in [self.start, 0.9 * self.start, *points]:
-            figures += [*self.exact(point), self.test(point) if self.test else 0]
+            with np.errstate(all="ignore"):
+                figures += [*self.exact(point), self.test(point) if self.test else 0]
         return sha256(" ".join(f"{figure:.8g}" for figure in figures).encode()).hexdigest()[:16]
