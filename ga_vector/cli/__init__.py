@@ -4,6 +4,7 @@ May import anything. Nothing imports it.
 """
 
 import sys
+import traceback
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -57,7 +58,14 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        from ga_vector.views.words import printable
-
-        typer.echo("Error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+        _complain(f"Error: {error}")
         sys.exit(BAD_INPUT)
+    except Exception:
+        _complain(traceback.format_exc().rstrip())  # a bug, whose message may hold the key
+        sys.exit(1)
+
+
+def _complain(text: str) -> None:
+    from ga_vector.views.words import printable
+
+    typer.echo("\n".join(map(printable, text.split("\n"))), err=True)

@@ -1,13 +1,14 @@
 """How every view writes numbers, times and other people's text."""
 
-import os
 import re
 import shlex
 from datetime import datetime, timedelta
 from math import isfinite
 
 from ga_vector.core.arrays import Genes
+from ga_vector.core.secrets import masked
 from ga_vector.core.stop import Stop
+from ga_vector.runtime import shell
 
 NO_ANSWER = "no answer"
 MOCK = "mock server"
@@ -25,13 +26,14 @@ HEADLINES = {
 
 
 def printable(text: str) -> str:
-    """The text with its control characters spelt out, so that none can drive a terminal."""
+    """The text with no key, and its control characters spelt out so that none drives a terminal."""
+    text = masked(text, outside=False)
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
-def command_line(*words: object, windows: bool = os.name == "nt") -> str:
+def command_line(*words: object) -> str:
     """The words, quoted so that they can be pasted into the user's shell."""
-    if not windows:
+    if not shell.WINDOWS:
         return shlex.join(map(str, words))
     return " ".join(_windows_word(str(word)) for word in words)
 

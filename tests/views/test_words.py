@@ -77,6 +77,7 @@ def test_every_stop_has_a_headline():
         ("", "''", '""'),
     ],
 )
-def test_a_command_is_quoted_for_the_users_shell(word, posix, windows):
-    assert command_line("status", word, windows=False) == f"status {posix}"
-    assert command_line("status", word, windows=True) == f"status {windows}"
+def test_a_command_is_quoted_for_the_users_shell(word, posix, windows, monkeypatch):
+    assert command_line("status", word) == f"status {posix}"
+    monkeypatch.setattr("ga_vector.runtime.shell.WINDOWS", True)
+    assert command_line("status", word) == f"status {windows}"
