@@ -2,6 +2,7 @@
 
 import gzip
 import socket
+import ssl
 import time
 from contextlib import contextmanager, suppress
 from email.utils import formatdate
@@ -10,6 +11,7 @@ from threading import Thread
 from urllib.parse import quote_plus
 
 import pytest
+import trustme
 
 from ga_vector.core.secrets import remember
 from ga_vector.evaluators.base import Misdirected, Refused, Rejected, Unsent, Unusable
@@ -162,6 +164,28 @@ def test_a_bad_ca_file_is_free_and_lasting(monkeypatch, tmp_path, name, cause):
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / name))
     with saying([]) as url:
         assert unsent(url, cause).lasting
+
+
+@pytest.fixture
+def tls():
+    """An authority, and a server's context with a certificate from it."""
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    return authority, context
+
+
+def test_an_unknown_certificate_is_free_and_lasting(tls):
+    with saying(response(200), tls=tls[1]) as url:
+        assert unsent(url, "certificate is not trusted").lasting
+
+
+def test_what_fails_after_the_handshake_may_have_arrived(tls, monkeypatch):
+    authority, context = tls
+    with authority.cert_pem.tempfile() as file:
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", file)
+        assert get(response(200, "1"), tls=context).body() == "1"
+        with pytest.raises(Unusable):
+            get([], tls=context)
 
 
 def test_loopback_ignores_proxies(monkeypatch):
