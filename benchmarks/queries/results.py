@@ -83,7 +83,7 @@ def _shares(standings: Sequence[Standing]) -> Iterator[Row]:
         for mark, twice in pairwise([*MARKS, None]):
             best = most_targets(peers, mark)
             mine, theirs = ours.share(mark), best.share(mark)
-            halved = twice and mine >= most_targets(peers, twice).share(twice)
+            halved = twice and mine > 0 and mine >= most_targets(peers, twice).share(twice)
             pair = f"{_percent(mine, theirs)} / {_percent(theirs, mine)}{' ✓' if halved else ''}"
             cells.append(f"{pair}<br>{best.name}" if theirs else pair)
         rivals = {peer.name.partition(",")[0] for peer in peers}

@@ -7,6 +7,8 @@ from contextlib import suppress
 import numpy as np
 from scipy import optimize
 
+from benchmarks.queries import saved
+from benchmarks.queries.entrants import entrants
 from benchmarks.queries.problems import cutest
 from benchmarks.queries.problems.families import Case
 from benchmarks.queries.problems.kinds import Kind
@@ -18,7 +20,7 @@ STARTS = 12
 
 def solve(case: Case) -> Floats:
     problem = case.problem
-    found = _evolved(problem) if case.kind is Kind.LEADERBOARD else _descended(case)
+    found = _evolved(case) if case.kind is Kind.LEADERBOARD else _descended(case)
     with warnings.catch_warnings(action="ignore"):
         best = min((np.clip(vector, *problem.box.T) for vector in found), key=problem.cost)
         options = {"maxfev": 1000, "xatol": 0, "fatol": 0, "adaptive": True}
@@ -27,10 +29,18 @@ def solve(case: Case) -> Floats:
         ).x
 
 
-def _evolved(problem: Problem) -> Iterator[Floats]:
+def _peers_best(case: Case) -> list[Floats]:
+    """Now and then a peer finds a basin that the solvers miss."""
+    runs = (saved.load(str(entrant), case) for entrant in entrants(case.kind))
+    return sorted((np.array(run.best) for run in runs if run), key=case.problem.cost)[:3]
+
+
+def _evolved(case: Case) -> Iterator[Floats]:
     """Large populations, which average over the steps."""
     import cma
 
+    problem = case.problem
+    yield from _peers_best(case)
     low, high = problem.box.T
     options = {"bounds": [low, high], "CMA_stds": high - low, "seed": 1, "verbose": -9}
     options |= {"popsize": 40, "maxfevals": 20_000}
@@ -45,11 +55,12 @@ def _differential_evolution(problem: Problem, queries: int) -> Floats:
     ).x
 
 
-def _starts(problem: Problem) -> Floats:
-    """The start, points ever further from it, and the best of a global search."""
+def _starts(case: Case) -> Floats:
+    """The start, points ever further from it, and the best of a global search and of the peers."""
+    problem = case.problem
     anywhere = np.random.default_rng(1).uniform(*problem.box.T, (STARTS, len(problem.start)))
     spread = problem.start + np.linspace(0, 1, STARTS)[:, None] ** 2 * (anywhere - problem.start)
-    return np.vstack([spread, _differential_evolution(problem, 3000)])
+    return np.vstack([spread, _differential_evolution(problem, 3000), *_peers_best(case)])
 
 
 def _descended(case: Case) -> Iterator[Floats]:
@@ -57,7 +68,7 @@ def _descended(case: Case) -> Iterator[Floats]:
     gradient, equations = cutest.source(name).grad, cutest.load(Kind.RESIDUALS, name)
     exact = {"jac": gradient, "bounds": problem.box, "tol": 1e-16, "options": {"maxiter": 300}}
     tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-15) | {"x_scale": "jac", "max_nfev": 300}
-    for start in _starts(problem):
+    for start in _starts(case):
         with suppress(ValueError):  # The problem overflows there.
             if case.kind in (Kind.SMOOTH, Kind.NOISY):
                 for method in ("L-BFGS-B", "SLSQP"):
