@@ -34,6 +34,7 @@ def least(surface):
 def queries_to_target(seed):
     faults = Faults(seed=seed, retry_after=0, **dict.fromkeys(KINDS, 1 / 8 / len(KINDS)))
     with MockServer(MockSettings(faults=faults)) as mock, TemporaryDirectory() as runs:
+        os.environ["GA_VECTOR_HOME"] = runs
         values = {"seed": seed, "evaluator.url": mock.url, "evaluator.timeout": 0.5}
         outcome = run(load(Settings, CONFIG, values=values).settings, Path(runs) / "run")
     surface = mock.service.surface

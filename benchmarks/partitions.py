@@ -5,6 +5,7 @@ python -m benchmarks.partitions boxes [--seeds 5] [--budget 2000]
 """
 
 import argparse
+import os
 import sys
 import time
 from pathlib import Path
@@ -114,8 +115,8 @@ def boxes(seeds, budget):
                 space = {"kind": "partition", "size": size, "pieces": pieces}
                 search = search_of(space, seed, **settings)
                 solve(search, cost, budget)
-                found.append([search.archive.costs[:mark].min() for mark in marks])
-                count += len(search.archive)
+                found.append([search.trials.costs[:mark].min() for mark in marks])
+                count += len(search.trials)
             pace[name] = 1000 * (time.process_time() - began) / count
             cells.append("; ".join(f"{cost:.5g}" for cost in np.median(found, axis=0)))
         title = f"{box.__name__.replace('_', ' ')}, {size} in {pieces}"
@@ -132,6 +133,7 @@ def served(points, seed):
         return answers[-1]
 
     with service(answer) as server, TemporaryDirectory() as runs:
+        os.environ["GA_VECTOR_HOME"] = runs
         values = {"evaluator.url": server.url, "space.size": 50, "space.pieces": 5, "seed": seed}
         outcome = run(load(Settings, CONFIG, values=values).settings, Path(runs) / "run")
     return np.array(answers), outcome.stop

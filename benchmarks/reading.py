@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from ga_vector.inputs.history import History
 from ga_vector.settings.vector import VectorSettings
 
 GENES = 11
@@ -29,7 +30,7 @@ def read(file):
     """The rows read, the CPU seconds, and this process's peak memory in MB."""
     space = VectorSettings(genes=GENES, bounds=(-10, 10)).loaded()
     began = time.process_time()
-    rows = len(space.hints(file, ("train", "validation")).errors)
+    rows = len(History(file, GENES, ("train", "validation"), space.box().holds).hints().errors)
     seconds = time.process_time() - began
     return rows, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ga_vector.cli import main as command_line
+from ga_vector.core.stop import Stop
 from ga_vector.mock.server import MockServer
 from ga_vector.results.saved import SavedRun
 from ga_vector.store.folders import JOURNAL
@@ -31,15 +32,15 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PRELOADED = ["ga_vector.run", "ga_vector.evaluators.transport", "ga_vector.search.guide.vector"]
 
 
-def quietly(arguments):
-    os.environ["GA_VECTOR_KEY"] = "soak"
+def quietly(home, arguments):
+    os.environ |= {"GA_VECTOR_KEY": "soak", "GA_VECTOR_HOME": str(home)}
     sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     sys.argv = ["ga-vector", *map(str, arguments)]
     command_line()
 
 
-class Trial:
-    """One run, with a server and a runs folder of its own."""
+class Subject:
+    """One run, with a server, a ledger and a runs folder of its own."""
 
     def __init__(self, runs, server, config, seed, workers):
         self.folder, self.server = runs / "run", server
@@ -52,7 +53,9 @@ class Trial:
     def start(self, budget=BUDGET):
         begun = (self.folder / JOURNAL).exists()
         arguments = ["--resume", self.folder] if begun else self._beginning
-        process = PROCESSES.Process(target=quietly, args=([*arguments, "--budget", budget],))
+        process = PROCESSES.Process(
+            target=quietly, args=(self.folder.parent / "home", [*arguments, "--budget", budget])
+        )
         process.start()
         return process
 
@@ -75,8 +78,18 @@ class Trial:
         return process.exitcode < 0
 
     def repeats(self):
+        """Requests for a candidate that the server had seen, other than answered checks."""
         vectors = Counter(tuple(request.vector) for request in self.server.requests)
-        return vectors.total() - len(vectors)
+        if not vectors:
+            return 0
+        trials = SavedRun.open(self.folder).trials
+        return vectors.total() - len(vectors) - (len(trials.order) - len(answers(trials)))
+
+
+def answers(trials):
+    """The candidate and errors of each answered trial that is no check."""
+    ids = trials.proposed[trials.answered(trials.proposed)]
+    return np.hstack([trials.candidates[ids], trials.errors[ids]])
 
 
 def soak(runs, config, seed, luck, most_kills):
@@ -84,28 +97,32 @@ def soak(runs, config, seed, luck, most_kills):
     workers, broken, kills = luck.choice([1, 1, 4]), [], 0
     with MockServer() as server:
         began = time.monotonic()
-        whole = Trial(runs / "whole", server, config, seed, workers=1).finish()
+        whole = Subject(runs / "whole", server, config, seed, workers=1).finish()
         seconds_each = (time.monotonic() - began) / len(server.requests)
     with MockServer() as server:
-        trial = Trial(runs / "killed", server, config, seed, workers)
+        subject = Subject(runs / "killed", server, config, seed, workers)
         stride = max(1, 2 * whole.totals.queries // KILLS_A_RUN)
         while kills < most_kills:
-            repeats, requests = trial.repeats(), luck.choice([0, *[luck.randint(1, stride)] * 4])
-            if not trial.kill(luck, requests, seconds_each):
+            repeats, requests = subject.repeats(), luck.choice([0, *[luck.randint(1, stride)] * 4])
+            if not subject.kill(luck, requests, seconds_each):
                 break
             kills += 1
-            if trial.repeats() - repeats > workers:
+            if subject.repeats() - repeats > workers:
                 broken.append("more was repeated than had been in flight")
-        # A request lost in flight is charged, so a run that ends on its budget is owed those.
-        killed = trial.finish(BUDGET + trial.finish().totals.lost)
+        # Checks and requests lost in flight are charged, so a run that ends on its budget is owed.
+        killed = subject.finish()
+        if killed.stop is Stop.BUDGET:
+            owed = len(answers(whole.trials)) - len(answers(killed.trials))
+            killed = subject.finish(BUDGET + owed + 2)
     promises = {
-        "the same candidates": np.array_equal(killed.archive.candidates, whole.archive.candidates),
-        "the same answers": np.array_equal(killed.errors, whole.errors, equal_nan=True),
+        "the same candidates and answers": np.array_equal(
+            answers(killed.trials), answers(whole.trials)
+        ),
         "the same best": killed.totals.fitness == whole.totals.fitness,
-        "repeats within the requests in flight": trial.repeats() <= kills * workers,
+        "repeats within the requests in flight": subject.repeats() <= kills * workers,
         "every request counted": killed.totals.queries >= len(server.requests),
     }
-    return kills, trial.repeats(), broken + [name for name, kept in promises.items() if not kept]
+    return kills, subject.repeats(), broken + [name for name, kept in promises.items() if not kept]
 
 
 def main():

@@ -1,29 +1,33 @@
 """A run: the loop that joins the search to the gate.
 
-    search.ask → journal → gate: ledger? budget? quota? → evaluator → journal → search.tell
+    search.ask → journal → gate: ledger? budget? quota? → evaluator → journal → trials
 
-- The **search** proposes a brood of candidates, and learns from their errors. It does no I/O.
-- The **journal** records each brood before any of it is sent, and each answer before it is used.
+- The **search** proposes a batch of trials from the trials so far. It does no I/O.
+- The **journal** records each trial before it is sent, and each answer before it is used.
 - The **gate** alone calls the evaluator. It reuses what the **ledger** says was paid for, counts
   the rest against the budget and the quota, retries, and raises `Halt` when it cannot go on.
-- The **cancellation** stops the run on a signal or at its time limit.
-- The **monitor** keeps the best so far, and tells the observer.
+- A **check** is a trial that asks a candidate again. An answer that it disproves is set aside.
+- The **monitor** tells the observer how the run is going.
 
-The search depends only on its seed and on what it is told, and the journal holds all that it
-was told. So a resume is no special case: a new run is the resume of an empty journal.
+The search depends only on its seed and on the trials, and the journal holds those. So a resume is
+no special case: a new run is the resume of an empty journal.
 """
 
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from ga_vector.core.batch import Batch
 from ga_vector.core.progress import Observer, Outcome
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
+from ga_vector.loop.checking import make_check
 from ga_vector.loop.parts import Parts, open_parts
 from ga_vector.loop.restore import restore
-from ga_vector.search.genetic import Search
+from ga_vector.search import checks
+from ga_vector.search.checks import Scrutiny
+from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
-from ga_vector.store.records import Generation
 
 ENDINGS = {
     Stop.CONVERGED: "The search expects no gain from more queries.",
@@ -48,41 +52,62 @@ def run(
     time limit counts from `began`, on the monotonic clock; by default, from now.
     """
     observer, cancellation = observer or Observer(), Cancellation(settings.seconds, began)
-    with open_parts(
-        settings, folder, resume, history, evaluator, observer, cancellation, wait
-    ) as parts:
+    opened = open_parts(settings, folder, resume, history, evaluator, observer, cancellation, wait)
+    with opened as parts:
         try:
-            search, unfinished = restore(parts)
-            if unfinished:
-                _answer(parts, search, unfinished)
-            if parts.journal.fact("rescored_after") == search.archive.generations:
-                search.regroup()
-            ending = _evolve(parts, search)
+            search = restore(parts)
+            with nullcontext() if parts.evaluator.account else parts.gate.outside_budget():
+                _check_old_answers(parts, search)
+            ending = _search(parts, search)
         except Halt as halt:
             ending = halt
         except KeyboardInterrupt:
             ending = interruption()
+        with suppress(Halt):
+            parts.gate.evaluate([])  # what workers still have
         return parts.monitor.close(ending)
 
 
-def _evolve(parts: Parts, search: Search) -> Halt:
-    while not (halt := parts.cancellation.halt(ahead=parts.cancellation.thinking_time)):
-        with parts.cancellation.thinking():
-            brood = search.ask()
-        if isinstance(brood, Stop):
-            return Halt(brood, ENDINGS[brood])
+def _check_old_answers(parts: Parts, search: Search) -> None:
+    """The evaluator may have changed while the run was at rest. Unpaid checks need no budget."""
+    was_checking = checks.is_checking(search.trials)
+    make_check(parts.gate, None)
+    check = search.check() if was_checking else checks.opening_check(search.trials, search.scrutiny)
+    while check and not parts.gate.halt():
+        _evaluate(parts, search, check)
+        check = search.check()
+
+
+def _search(parts: Parts, search: Search) -> Halt:
+    gate, cancellation = parts.gate, parts.cancellation
+    while not (halt := cancellation.halt(ahead=cancellation.thinking_time)):
+        last = gate.is_last
+        if gate.unsent:
+            _evaluate(parts, search, search.check(last=last) if gate.room else None)
+            continue
+        with cancellation.thinking():
+            batch = search.ask(parts.batch_size, last=last)
         # Asked first, so that a search which converges on its last query says so.
-        if halt := parts.gate.halt():
+        halt = Halt(batch, ENDINGS[batch]) if isinstance(batch, Stop) else gate.halt()
+        if not halt and isinstance(batch, Batch):
+            _evaluate(parts, search, batch)
+        elif search.trials.pending:
+            gate.evaluate([])  # their answers may change the search's mind
+        else:
             break
-        _answer(parts, search, parts.journal.begin(brood))
+    assert halt
     return halt
 
 
-def _answer(parts: Parts, search: Search, generation: Generation) -> None:
-    parts.monitor.begin(generation)
-    try:
-        parts.gate.evaluate(generation)
-    finally:
-        # Even a brood that was cut short counts toward the best.
-        search.tell(generation.brood, generation.errors)
-        parts.monitor.told()
+def _evaluate(parts: Parts, search: Search, batch: Batch | None) -> None:
+    """Record a batch, and send what is pending."""
+    gate = parts.gate
+    if batch:
+        parts.monitor.begin(batch)
+        if batch.is_check:
+            return make_check(gate, batch)
+        parts.journal.add(batch)
+    reserve = int(
+        gate.room > 0 and not gate.is_last and search.scrutiny > Scrutiny.NONE
+    )  # for a last check
+    return gate.evaluate(gate.unsent, reserve=reserve, overlap=parts.overlaps)

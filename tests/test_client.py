@@ -42,7 +42,7 @@ def mock(tmp_path, monkeypatch):
     with MockServer(keys=[KEY]) as mock:
         edit(tmp_path, "url: mock", f"url: {mock.url}")
         yield mock
-    ga_vector.client._close()
+    ga_vector.client.calls._close()
 
 
 def edit(project, old, new):
@@ -50,7 +50,7 @@ def edit(project, old, new):
     problem.write_text(problem.read_text().replace(old, new))
 
 
-def test_a_script_runs_unchanged_from_any_folder(mock, tmp_path):
+def test_a_script_runs_unchanged_from_any_folder(mock, tmp_path, home):
     (tmp_path / "ga.py").write_text(SCRIPT)
     command = [sys.executable, tmp_path / "ga.py"]
     done = subprocess.run(command, cwd=tmp_path / "configs", capture_output=True, timeout=60)
@@ -60,11 +60,11 @@ def test_a_script_runs_unchanged_from_any_folder(mock, tmp_path):
     assert (scores[1], receipt) == (scores[4], "successfully submitted")
     # Four distinct vectors, and the worker's one check that the server still answers the same.
     assert [request.path for request in mock.requests].count("/geterrors") == 5
-    written = [path.read_bytes() for path in (tmp_path / "runs").rglob("*") if path.is_file()]
+    written = [path.read_bytes() for path in (*tmp_path.glob("runs/*/*"), *home.iterdir())]
     assert KEY.encode() not in b"".join([*written, done.stderr])
 
 
-def test_a_forked_child_keeps_its_answers_though_its_parent_ends_first(mock, tmp_path):
+def test_a_forked_child_keeps_its_answers_though_its_parent_ends_first(mock, tmp_path, home):
     (tmp_path / "ga.py").write_text(f"""
 import os, sys
 from client import get_errors
@@ -82,7 +82,7 @@ os._exit(0)
 """)
     subprocess.run([sys.executable, "ga.py"], capture_output=True, timeout=60, check=True)
 
-    assert [each.used for each in allowances(tmp_path / "runs" / "ledger.sqlite")] == [3]
+    assert [each.used for each in allowances(home / "ledger.sqlite")] == [3]
 
 
 def test_equal_vectors_are_paid_once_and_recorded(mock, tmp_path):

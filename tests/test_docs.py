@@ -33,7 +33,7 @@ def project(page, tmp_path, monkeypatch):
         if name := FILE_NAME.match(block[2]):
             (tmp_path / name[1]).write_text(block[2], encoding="utf-8")
     yield tmp_path
-    ga_vector.client._close()
+    ga_vector.client.calls._close()
     for module in tmp_path.glob("*.py"):
         sys.modules.pop(module.stem, None)
 

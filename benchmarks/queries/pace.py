@@ -39,14 +39,14 @@ def _measure(genes: int, queries: int) -> list[str]:
     with threadpool_limits(1):
         while len(shares) < queries:
             began = process_time()
-            brood = search.ask()
+            batch = search.ask()
             asking = process_time() - began
-            if isinstance(brood, Stop):
+            if isinstance(batch, Stop):
                 break
-            errors = np.array([problem.exact(vector) for vector in brood.candidates])
+            errors = np.array([problem.exact(vector) for vector in batch.candidates])
             began = process_time()
-            search.tell(brood, errors)
-            shares += [(asking + process_time() - began) / len(brood)] * len(brood)
+            search.tell(batch, errors)
+            shares += [(asking + process_time() - began) / len(batch)] * len(batch)
             longest = max(longest, asking)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_A_MEGABYTE
     means = [f"{1000 * part.mean():,.2f}" for part in np.array_split(shares, PARTS)]

@@ -42,6 +42,7 @@ class Bench:
 
     def start(self, *arguments, **options):
         environment = os.environ | {"PYTHONPATH": str(ROOT), "GA_VECTOR_KEY": "benchmark"}
+        environment["GA_VECTOR_HOME"] = str(self.folder / "home")
         command = [sys.executable, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=environment, **options)
 

@@ -5,10 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from ga_vector.api.optimiser import search_for
+from ga_vector.assembly.searches import build_search
 from ga_vector.core.arrays import Genes
+from ga_vector.core.batch import Batch
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Brood
+from ga_vector.core.objective import Objective
+from ga_vector.core.trials import Trials
 from ga_vector.evaluators.answers import batch_errors_in, errors_in, is_blank, names_in
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.function import Known, Primed, raised, users_copy
@@ -50,7 +52,7 @@ def _named(answer: object, batched: bool) -> tuple[tuple[str, ...], list[float]]
 
 
 def _candidates_while_all_fail(settings: Settings) -> Iterator[Genes]:
-    search = search_for(settings, None)
-    while isinstance(brood := search.ask(), Brood):
-        yield from brood.candidates
-        search.tell(brood, np.full((len(brood), 1), np.nan))
+    search = build_search(settings, Trials(Objective(("value",), (1.0,))))
+    while isinstance(batch := search.ask(), Batch):
+        yield from batch.candidates
+        search.tell(search.trials.add(batch), np.full((len(batch), 1), np.nan))

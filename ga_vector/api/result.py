@@ -8,15 +8,17 @@ import numpy as np
 
 from ga_vector.api.arguments import StrPath
 from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.batch import NO_PARENT
 from ga_vector.core.errors import InputError
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State, Trials
 from ga_vector.evaluators.function import users_copy
+from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
-from ga_vector.search.archive import Archive
+from ga_vector.search import recommend
 from ga_vector.settings.loading import load
 from ga_vector.settings.objective import ObjectiveSettings
-from ga_vector.store.records import State
 
 if TYPE_CHECKING:
     from ga_vector.search.guide.tradeoff import Front
@@ -39,11 +41,14 @@ class Run:
         self.queries: int = saved.totals.queries
         """Charged against the budget, failures included."""
         self._saved = saved
-        # A budget may end in mid-generation, and what it never reached is no evaluation.
-        self._length = len(np.trim_zeros(saved.states != State.PENDING, "b"))
+        self._trials = trials = saved.trials
+        self.ids: Indices = np.flatnonzero(
+            ~np.isin(trials.states, [State.PENDING, State.WITHDRAWN])
+        )
+        """Each row's trial id, as the export and the report give it. Unsent trials have no row."""
 
     def __len__(self) -> int:
-        return self._length
+        return len(self.ids)
 
     def __repr__(self) -> str:
         fitness = self._saved.totals.fitness
@@ -52,42 +57,49 @@ class Run:
     @property
     def best(self) -> Scored:
         """The best candidate that was really answered, with its errors and its fitness."""
-        return best_of(self._saved.archive)
+        return best_of(self._trials, self._saved.best)
 
     @cached_property
     def candidates(self) -> Genes:
         """`(evaluations, genes)`."""
-        return users_copy(self._saved.archive.candidates[: len(self)])
+        return users_copy(self._trials.candidates[self.ids])
 
     @cached_property
     def errors(self) -> Floats:
-        """`(evaluations, names)`; NaN where there is no answer."""
-        return self._saved.errors[: len(self)].copy()
+        """`(evaluations, names)`; NaN where there is no answer, or it was set aside."""
+        answered = self._trials.answered(self.ids)
+        return np.where(answered[:, None], self._trials.errors[self.ids], np.nan)
 
     @cached_property
     def fitness(self) -> Floats:
-        """`(evaluations,)`, by the run's present objective; NaN where there is no answer."""
-        archive = self._saved.archive
-        costs = archive.costs[: len(self)]
-        return np.where(np.isfinite(costs), archive.objective.sign * costs, np.nan)
+        """`(evaluations,)`, by the run's present objective; NaN where `errors` is."""
+        return self._lineage.fitness[self.ids]
 
     @cached_property
     def generations(self) -> Indices:
         """`(evaluations,)`, counted from 0."""
-        sizes = [len(brood) for brood in self._saved.broods]
-        return np.repeat(np.arange(len(sizes)), sizes)[: len(self)]
+        return self._lineage.generations[self.ids]
 
     @cached_property
     def parents(self) -> Indices:
         """`(evaluations, 2)`: the parents' rows, or -1."""
-        parents = [brood.parents for brood in self._saved.broods]
-        return np.concatenate([np.empty((0, 2), np.intp), *parents])[: len(self)]
+        parents = [batch.parents for batch in self._trials.batches]
+        ids = np.concatenate([np.empty((0, 2), np.intp), *parents])[self.ids]
+        return np.where(ids == NO_PARENT, NO_PARENT, np.searchsorted(self.ids, ids))
 
     @cached_property
     def origins(self) -> list[str]:
         """Why each was proposed, such as `probe`, `model` or `offspring`."""
-        broods = self._saved.broods
-        return [str(origin) for brood in broods for origin in brood.origins][: len(self)]
+        return list(self._lineage.origins[self.ids].tolist())
+
+    @cached_property
+    def states(self) -> list[str]:
+        """What became of each: `answered`, `reused`, `failed`, `wrong` or `stale`."""
+        return [State(state).name.lower() for state in self._trials.states[self.ids].tolist()]
+
+    @cached_property
+    def _lineage(self) -> Lineage:
+        return Lineage(self._saved)
 
     def predict_front(self) -> "Front | None":
         """The trade-off between two errors, as predicted; None unless the model is trusted."""
@@ -96,7 +108,7 @@ class Run:
         saved = self._saved
         if len(self.names) != 2 or not (box := saved.settings.space.box()):
             return None
-        return predict_front(saved.archive, box, saved.hints)
+        return predict_front(saved.trials, box, saved.hints)
 
     def predict_best(self, **weights: float) -> tuple[Floats, dict[str, float]] | None:
         """The candidate and errors predicted for other weights; None unless the model is trusted.
@@ -109,15 +121,13 @@ class Run:
             raise InputError(f"{min(unknown)} is not one of the errors: {', '.join(self.names)}.")
         chosen = load(ObjectiveSettings, values=weights).settings.build(self.names).weights
         saved, box = self._saved, self._saved.settings.space.box()
-        if not box or not (predicted := predict_best(saved.archive, box, chosen, saved.hints)):
+        if not box or not (predicted := predict_best(saved.trials, box, chosen, saved.hints)):
             return None
         candidate, errors = predicted
         return candidate, dict(zip(self.names, errors.tolist(), strict=True))
 
 
-def best_of(archive: Archive) -> Scored:
-    if (best := archive.best) is None:
+def best_of(trials: Trials, id: int | None) -> Scored:
+    if id is None:
         raise LookupError("No candidate has been answered yet, so there is no best.")
-    errors = dict(zip(archive.objective.names, archive.errors[best].tolist(), strict=True))
-    fitness = float(archive.objective.sign * archive.costs[best])
-    return Scored(users_copy(archive.candidates[best]), errors, fitness)
+    return recommend.scored(trials, id)

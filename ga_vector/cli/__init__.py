@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 from ga_vector.cli.export import export
 from ga_vector.cli.init import init
 from ga_vector.cli.learn import learn
+from ga_vector.cli.merge import merge
 from ga_vector.cli.report import report
 from ga_vector.cli.search import START_OR_RESUME, search
 from ga_vector.cli.serve import serve
@@ -48,7 +49,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True, no_args_is_help=True)(search)
-for command in status, report, export, submit, serve, init, learn:
+for command in status, report, export, submit, merge, serve, init, learn:
     app.command()(command)
 
 

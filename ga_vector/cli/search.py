@@ -41,7 +41,7 @@ def search(
     ] = None,
     seed: Seed = None,
     runs: Annotated[
-        Path | None, Option(metavar="DIR", help="Where runs and the ledger live. Default: runs.")
+        Path | None, Option(metavar="DIR", help="Where runs live. Default: runs.")
     ] = None,
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="The run's folder. Default: the date.")
@@ -126,7 +126,9 @@ def _output_as_errors() -> Iterator[None]:
 
 def _as_json(outcome: "Outcome") -> str:
     best = outcome.best
-    scored = best and vars(best) | {"candidate": best.candidate.tolist()}
+    scored = best and {key: value for key, value in vars(best).items() if value is not None} | {
+        "candidate": best.candidate.tolist()
+    }
     run = str(outcome.folder)
     return json.dumps(
         {"run": run, "stop": outcome.stop, "queries": outcome.queries, "best": scored}

@@ -1,6 +1,8 @@
-"""The array types of the whole package."""
+"""The array types of the whole package, and two containers of arrays."""
 
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,3 +12,49 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Genes = NDArray[Any]
 """One candidate `(genes,)` or several `(count, genes)`: floats for vectors, otherwise integers."""
+Arrays = Mapping[str, Floats]
+"""Named arrays: the form in which a journal keeps a strategy's state."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A record of numbers and arrays, each with a default, that a journal can keep."""
+
+    def arrays(self) -> Arrays:
+        return {name: np.array(value, float) for name, value in vars(self).items()}
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> Self:
+        """A field that is missing keeps its default, whose type every field takes."""
+        values: dict[str, Any] = {}
+        for name, default in vars(cls()).items():
+            if name in arrays:
+                value = arrays[name].astype(np.asarray(default).dtype)
+                values[name] = value if value.ndim else value.item()
+        return cls(**values)
+
+
+def empty(dtype: type = float) -> Any:
+    """A dataclass field whose default is an empty array."""
+    return field(default_factory=lambda: np.empty(0, dtype))
+
+
+class GrowingArray:
+    """An array that grows by doubling, so that adding a row takes constant time."""
+
+    def __init__(self, dtype: type = float) -> None:
+        self._room: Genes = np.empty(0, dtype)
+        self._length = 0
+
+    @property
+    def rows(self) -> Genes:
+        return self._room[: self._length]
+
+    def extend(self, rows: Genes) -> None:
+        start, end = self._length, self._length + len(rows)
+        if end > len(self._room):
+            filled, self._room = self.rows, np.empty((end + start, *rows.shape[1:]), rows.dtype)
+            if start:
+                self._room[:start] = filled
+        if len(rows):
+            self._room[start:end], self._length = rows, end

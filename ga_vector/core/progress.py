@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ga_vector.core.arrays import Genes
+from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
 
 
@@ -15,6 +16,8 @@ class Scored:
     candidate: Genes
     errors: Mapping[str, float]
     fitness: float
+    standard_error: float | None = None
+    """Under noise the errors are a model's estimate, and this is the fitness's standard error."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,11 @@ class Outcome:
     best: Scored | None
     start: Scored | None
     """The best of the user's start vectors, if any was answered."""
-    maximise: bool
+    objective: Objective
+    confirmed: bool
+    """Whether a model foretold the best's answer, or a second one bore it out."""
+    doubted: Scored | None
+    """An answer that looks far better still, and that could not be checked."""
     queries: int
     """Charged against the budget, over the whole run."""
     failed: int

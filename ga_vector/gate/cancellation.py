@@ -1,6 +1,8 @@
 """What stops a run from outside its search: a limit, the clock, or a signal."""
 
+import os
 import signal
+import stat
 import threading
 import time
 from collections import deque
@@ -13,6 +15,11 @@ from ga_vector.core.stop import Stop
 # Of a time limit, the lesser of these is kept for writing the results and for Python's own exit.
 CLOSING_SECONDS = 1
 CLOSING_SHARE = 0.05
+SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+# A launcher such as make may pass one Ctrl-C on a second time.
+ECHO_SECONDS = 0.2
 
 
 class Halt(Exception):
@@ -29,6 +36,8 @@ class Cancellation:
     def __init__(self, seconds: float | None = None, began: float | None = None) -> None:
         self.interrupted_at = inf
         """On the monotonic clock."""
+        self.abandoned = False
+        """Whether a second Ctrl-C has given up the replies that are on their way."""
         self._seconds = seconds
         self._began = time.monotonic() if began is None else began
         self._thoughts = deque([0.0, 0.0], maxlen=2)
@@ -40,7 +49,7 @@ class Cancellation:
 
     @property
     def thinking_time(self) -> float:
-        """Enough for one more brood. The shorter of the last two, as a first includes compiling."""
+        """Enough for one more batch. The shorter of the last two, as a first includes compiling."""
         return 2 * min(self._thoughts)
 
     def halt(self, ahead: float = 0) -> Halt | None:
@@ -56,10 +65,12 @@ class Cancellation:
 
     @contextmanager
     def catching_signals(self) -> Iterator[None]:
-        """Put off Ctrl-C and SIGTERM to a safe moment, so that neither can split a record."""
+        """Put off Ctrl-C, SIGTERM and SIGHUP to a safe moment, so that none can split a record."""
         with ExitStack() as stack:
             if threading.current_thread() is threading.main_thread():
-                for number in signal.SIGINT, signal.SIGTERM:
+                for number in SIGNALS:
+                    if signal.Signals(number).name == "SIGHUP" and signal.getsignal(number):
+                        continue  # under nohup, or the caller's own
                     stack.callback(signal.signal, number, signal.signal(number, self._interrupt))
             yield
 
@@ -76,13 +87,17 @@ class Cancellation:
 
     @contextmanager
     def thinking(self) -> Iterator[None]:
-        """Around the choice of a brood, which is breakable and timed."""
+        """Around the choice of a batch, which is breakable and timed."""
         began = time.monotonic()
         with self.breakable():
             yield
         self._thoughts.append(time.monotonic() - began)
 
-    def _interrupt(self, *signal_and_frame: object) -> None:
+    def _interrupt(self, number: int, frame: object) -> None:
+        if number == signal.SIGINT:
+            self.abandoned = time.monotonic() > self.interrupted_at + ECHO_SECONDS
+        elif number != signal.SIGTERM:
+            _leave_terminal()
         self.interrupted_at = min(self.interrupted_at, time.monotonic())
         if self._breakable:
             self._breakable = False
@@ -91,3 +106,10 @@ class Cancellation:
 
 def interruption() -> Halt:
     return Halt(Stop.INTERRUPTED, "Every answer that arrived is saved.")
+
+
+def _leave_terminal() -> None:
+    """After a hang-up, writing to the terminal would fail before the last answer was saved."""
+    for stream in 1, 2:
+        if stat.S_ISCHR(os.fstat(stream).st_mode):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

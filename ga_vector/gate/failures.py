@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from ga_vector.core.arrays import Genes
-from ga_vector.evaluators.base import Failure, Rejected, Unusable
+from ga_vector.evaluators.base import Failure, Misdirected, Rejected, Unusable
 
 MOST_TRIES = 4
 # Failures in a row, and rejections in a row, after which a control is asked.
@@ -23,7 +23,7 @@ class Verdict(Enum):
 class FailurePolicy:
     """A candidate is given up only if it fails both before and after another one's answer.
 
-    The rest of its brood usually gives that answer. Otherwise a control does: a candidate that
+    The rest of its batch usually gives that answer. Otherwise a control does: a candidate that
     was answered before. Once such candidates have proved common, an answer just before the first
     failure will do, at the risk of giving up one candidate when the server goes down.
     """
@@ -39,11 +39,11 @@ class FailurePolicy:
         self._failed_alone: set[int] = set()
         self._just_answered = False
 
-    def answered(self, evaluations: Iterable[int] = ()) -> None:
+    def answered(self, trials: Iterable[int] = ()) -> None:
         self.has_answers, self.rejections, self._just_answered = True, 0, True
         if self._failures:
-            for evaluation in evaluations:
-                if self._failures.pop(evaluation, 0):
+            for trial in trials:
+                if self._failures.pop(trial, 0):
                     self._tries = min(MOST_TRIES, self._tries + 1)
             self.vouch()
 
@@ -51,21 +51,21 @@ class FailurePolicy:
         """The server is up, so whatever has failed so far may be at fault itself."""
         self._failed_alone = set(self._failures)
 
-    def failed(self, evaluation: int, failure: Failure) -> Verdict:
+    def failed(self, trial: int, failure: Failure) -> Verdict:
         just_answered, self._just_answered = self._just_answered, False
         if isinstance(failure, Rejected):
             self.rejections += 1
             return Verdict.GIVE_UP
         if not _may_be_the_candidate(failure):
             return Verdict.AGAIN
-        self._failures[evaluation] += 1
+        self._failures[trial] += 1
         if just_answered and self._tries == 1:
-            self._failed_alone.add(evaluation)
-        if self._failures[evaluation] < self._tries:
+            self._failed_alone.add(trial)
+        if self._failures[trial] < self._tries:
             return Verdict.AGAIN
-        if self._failures[evaluation] == self._tries or evaluation not in self._failed_alone:
+        if self._failures[trial] == self._tries or trial not in self._failed_alone:
             return Verdict.LATER
-        del self._failures[evaluation]
+        del self._failures[trial]
         self._tries = max(1, self._tries - 1)
         return Verdict.GIVE_UP
 
@@ -75,9 +75,11 @@ class FailurePolicy:
         return self.rejections >= limit
 
     def needs_control(self, next_up: int, streak: Sequence[Failure]) -> bool:
-        """Whether sending the next evaluation could teach us nothing about whose fault it is."""
+        """Whether sending the next trial could teach us nothing about whose fault it is."""
         if not streak or not _may_be_the_candidate(streak[-1]):
             return False
+        if isinstance(streak[-1], Misdirected) and not self.has_answers:
+            return True  # the run stops at the next such reply, so it must not be this candidate's
         stuck = self._failures[next_up] >= self._tries and next_up not in self._failed_alone
         return stuck or len(streak) >= SUSPECT_FAILURES
 

@@ -1,22 +1,26 @@
-"""The gate: from a recorded brood to its recorded answers."""
+"""The gate: from pending trials to their recorded answers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
-from ga_vector.core.arrays import Genes
-from ga_vector.evaluators.base import Evaluator
-from ga_vector.gate.accounting import Accounting, PaidAccounting
+from ga_vector.core.arrays import Genes, Indices
+from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
+from ga_vector.evaluators.base import Evaluator, Failure, Unusable
+from ga_vector.gate.accounting import Accounting
 from ga_vector.gate.cancellation import Cancellation, Halt
 from ga_vector.gate.dispatcher import Dispatcher
 from ga_vector.gate.listener import Listener
+from ga_vector.gate.paid import PaidAccounting
 from ga_vector.gate.sender import Reply, Sender
 from ga_vector.gate.staleness import StalenessCheck
 from ga_vector.runtime.pool import Pool
+from ga_vector.store import merging
 from ga_vector.store.database import StoreError
+from ga_vector.store.folders import ledger_path
 from ga_vector.store.journal import Journal
 from ga_vector.store.ledger import Ledger
-from ga_vector.store.records import Generation, Purpose
+from ga_vector.store.records import Purpose
 
 
 class Gate:
@@ -26,6 +30,9 @@ class Gate:
         self._accounting = sender.accounting
         self._sender = sender
         self._staleness = staleness
+        self._dispatcher = Dispatcher(sender, staleness)
+        self.journal, self.listener = sender.journal, sender.listener
+        self.outside_budget = self._accounting.outside_budget
 
     @classmethod
     @contextmanager
@@ -33,44 +40,84 @@ class Gate:
         cls,
         journal: Journal,
         evaluator: Evaluator,
-        ledger_path: Path,
         *,
         pool: Pool | None = None,
         cancellation: Cancellation | None = None,
         listener: Listener | None = None,
         wait: bool = False,
     ) -> Iterator["Gate"]:
-        """With `wait`, a spent quota is sat out. An unpaid evaluator never opens the ledger."""
-        pool, cancellation, listener = (
-            pool or Pool.of_threads(1),
-            cancellation or Cancellation(),
-            listener or Listener(),
-        )
+        """Over a loaded journal. With `wait`, a spent quota is sat out."""
+        pool, listener = pool or Pool.of_threads(1), listener or Listener()
         with ExitStack() as stack:
             accounting, staleness = Accounting(journal), None
             if account := evaluator.account:
-                ledger = stack.enter_context(Ledger.open(ledger_path, account))
-                accounting = PaidAccounting(journal, ledger, account, listener)
-                staleness = StalenessCheck(journal, ledger, account.noise)
+                is_mock = journal.fact("mock")
+                path = ledger_path(journal.folder, is_mock)
+                ledger = stack.enter_context(Ledger.open(path, account))
+                merging.enrol(journal, ledger)
+                merging.take_in_run(ledger, journal, merging.Taken())
+                if not is_mock:
+                    merging.take_in_neighbours(ledger, journal.folder)
+                accounting = PaidAccounting(journal, ledger, listener)
+                staleness = StalenessCheck(journal.fact("id"), ledger)
+            cancellation = cancellation or Cancellation()
             yield cls(Sender(accounting, evaluator, pool, cancellation, listener, wait), staleness)
 
-    def evaluate(self, generation: Generation) -> None:
-        """Settle every pending row. One that fails for good keeps its row of NaN."""
-        with self._saving():
-            Dispatcher(self._sender, self._staleness, generation).run()
+    @property
+    def room(self) -> int:
+        """How many more queries the budget allows."""
+        return self._accounting.room
 
-    def request(self, purpose: Purpose, request: Callable[[], Reply]) -> Reply:
-        """A paid request that is no evaluation, counted and retried like one. May be `Rejected`."""
+    @property
+    def is_last(self) -> bool:
+        """Whether the budget's last query is due. Answers that come free go before it."""
+        return self.room == 1 and not self._dispatcher.is_reusing
+
+    @property
+    def idle_workers(self) -> int:
+        return self._dispatcher.idle_workers
+
+    @property
+    def unsent(self) -> list[int]:
+        """The pending trials that no worker has."""
+        in_flight = self._dispatcher.in_flight
+        return [id for id in self.journal.trials.pending if id not in in_flight]
+
+    def evaluate(self, ids: Sequence[int], *, reserve: int = 0, overlap: bool = False) -> None:
+        """Settle these trials, and those in flight.
+
+        It leaves `reserve` queries of the budget unspent, and so may leave trials pending. With
+        `overlap` it returns as soon as all have left and a worker is idle.
+        """
         with self._saving():
-            return self._sender.persist(lambda streak: self._sender.send(purpose, request))
+            self._dispatcher.run(ids, reserve, overlap)
+
+    def set_aside(self, ids: Indices, state: State) -> None:
+        """Mark answers as wrong or stale, for this run and for all others."""
+        with self._saving():
+            self._accounting.set_aside(ids, state)
+            if self._staleness and state is State.STALE:
+                self._staleness.revoke()
+            self.listener.recorded()
+
+    def request(self, purpose: Purpose, send: Callable[[], Reply]) -> Reply:
+        """A paid request that is no trial, counted and retried like one. May be `Rejected`."""
+
+        def attempt(streak: Sequence[Failure]) -> Reply:
+            try:
+                return self._sender.send(purpose, send)
+            except Unusable as failure:
+                if purpose is Purpose.SUBMIT:
+                    reason = f"It was sent once, and may have arrived: {failure}."
+                    raise Halt(Stop.FAILING, reason) from None
+                raise
+
+        with self._saving():
+            return self._sender.persist(attempt)
 
     def halt(self) -> Halt | None:
         """The reason to propose nothing more, if the budget is spent."""
         return self._accounting.halt()
-
-    def recover(self, newest: Generation | None) -> None:
-        """Settle the requests that were in flight when the run last ended."""
-        self._accounting.recover(newest)
 
     def trust(self, control: Genes) -> None:
         """Name a candidate that should be answerable, to try if nothing else is being answered."""
@@ -78,7 +125,7 @@ class Gate:
 
     @contextmanager
     def _saving(self) -> Iterator[None]:
-        journal = self._accounting.journal
+        journal = self.journal
         try:
             yield
         except StoreError:

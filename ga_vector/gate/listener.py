@@ -2,14 +2,16 @@
 
 from ga_vector.core.progress import Wait
 from ga_vector.evaluators.base import Failure
-from ga_vector.store.records import Generation
 
 
 class Listener:
     """By default, no one listens."""
 
-    def answered(self, generation: Generation, rows: list[int]) -> None:
-        """These rows now have errors."""
+    def recorded(self) -> None:
+        """Trials have answers. What this changes in the journal is committed along with them."""
+
+    def answered(self, count: int) -> None:
+        """So many answers are safe, and may be shown."""
 
     def failed(self, failure: Failure) -> None:
         """A request brought no answer."""

@@ -16,15 +16,17 @@ from tenacity import (
 from ga_vector.core.account import HOUR
 from ga_vector.core.progress import Wait
 from ga_vector.core.stop import Stop
-from ga_vector.evaluators.base import Failure, Refused, Unsent, Unusable
+from ga_vector.evaluators.base import Failure, Misdirected, Refused, Unsent, Unusable
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
 
 TICK_SECONDS = 0.05
-# After Ctrl-C, a reply that is already paid for has this long to arrive.
+# After Ctrl-C, an unpaid evaluation has this long to end.
 GRACE_SECONDS = 2
 FIRST_BACKOFF_SECONDS = 0.1
 LONGEST_BACKOFF_SECONDS = 60
 LONGEST_STREAK = 8
+# Replies of the wrong kind, from a server that has never answered, that show a wrong address.
+MISDIRECTED_STREAK = 2
 # Shorter waits would only make the view flicker.
 SHOWN_SECONDS = 1
 
@@ -35,11 +37,19 @@ class RetryPolicy:
     """`unattended` is `--wait`: sit out a spent quota, or a network that comes and goes."""
 
     def __init__(
-        self, cancellation: Cancellation, unattended: bool, idle: Callable[[Wait | None], None]
+        self,
+        cancellation: Cancellation,
+        unattended: bool,
+        is_paid: bool,
+        idle: Callable[[Wait | None], None],
+        notice: Callable[[str], None],
     ) -> None:
         self._cancellation = cancellation
         self._unattended = unattended
+        self._is_paid = is_paid
         self._idle = idle
+        self._notice = notice
+        self._has_explained = False
 
     def persist(self, attempt: Callable[[Sequence[Failure]], Result], known_good: bool) -> Result:
         """Repeat an attempt, which is given the failures so far, with longer and longer pauses.
@@ -56,7 +66,7 @@ class RetryPolicy:
 
         def is_hopeless(state: RetryCallState) -> bool:
             counted = [each for each in streak if not (outlasting and isinstance(each, Unsent))]
-            return len(counted) >= LONGEST_STREAK
+            return len(counted) >= LONGEST_STREAK or (not known_good and _is_a_mistake(streak))
 
         def pause(backoff: float) -> None:
             self._back_off(streak[-1], backoff)
@@ -75,7 +85,9 @@ class RetryPolicy:
         except Refused as refusal:
             raise Halt(Stop.REFUSED, f"The server will not answer: {refusal}.") from None
         except (Unsent, Unusable) as failure:
-            reason = f"{len(streak)} tries in a row failed. The last: {failure}."
+            tries = f"{len(streak)} tries in a row failed. The last" if streak[1:] else "No answer"
+            cause = failure.cause if isinstance(failure, Misdirected) and not known_good else ""
+            reason = f"{tries}: {failure}. {cause}".strip()
             raise Halt(Stop.FAILING, reason) from None
 
     def wait_out(self, obstacle: Wait | Halt) -> None:
@@ -100,8 +112,12 @@ class RetryPolicy:
         """Those that finish within a tick, or before the obstacle lifts."""
         if done := {future for future in futures if future.done()}:
             return done
-        if time.monotonic() - self._cancellation.interrupted_at > GRACE_SECONDS:
+        waited = time.monotonic() - self._cancellation.interrupted_at
+        if self._cancellation.abandoned or (waited > GRACE_SECONDS and not self._is_paid):
             raise interruption()
+        if waited > SHOWN_SECONDS and self._is_paid and not self._has_explained:
+            self._has_explained = True
+            self._notice("Waiting for a reply that is paid for. Ctrl-C again gives it up.")
         left = obstacle.until - time.time() if isinstance(obstacle, Wait) else TICK_SECONDS
         done = wait(futures, min(left, TICK_SECONDS), FIRST_COMPLETED).done
         if not done:
@@ -115,3 +131,9 @@ class RetryPolicy:
             self.wait_out(Halt(Stop.QUOTA, f"The server asks for a long pause: {failure}.", until))
         else:
             self.wait_out(Wait(f"retrying after {failure}", until))
+
+
+def _is_a_mistake(streak: Sequence[Failure]) -> bool:
+    misdirected = sum(isinstance(failure, Misdirected) for failure in streak)
+    is_lasting = isinstance(streak[-1], Unsent) and streak[-1].lasting
+    return is_lasting or misdirected >= MISDIRECTED_STREAK

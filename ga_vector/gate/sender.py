@@ -1,4 +1,4 @@
-"""Sending one request at a time, and the parts that a sweep of many shares with it."""
+"""Sending one request at a time, and the parts that the dispatcher shares with it."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -39,12 +39,19 @@ class Sender:
         self.pool = pool
         self.cancellation = cancellation
         self.listener = listener
-        self.retry_policy = RetryPolicy(cancellation, wait, self._idle)
-        self.failure_policy = FailurePolicy()
         self.is_paid = evaluator.account is not None
+        self.retry_policy = RetryPolicy(
+            cancellation, wait, self.is_paid, self._idle, listener.notice
+        )
+        self.failure_policy = FailurePolicy()
         self.job_size = 1
         """The candidates that a worker is given at once: about twice what it last got through."""
         self._inline = not self.is_paid and pool.size == 1 and type(pool.executor) is DaemonThreads
+
+    @property
+    def width(self) -> int:
+        """The number of errors in an answer."""
+        return len(self.journal.trials.objective.names)
 
     def persist(self, attempt: Callable[[Sequence[Failure]], Reply]) -> Reply:
         totals = self.journal.totals
@@ -55,8 +62,9 @@ class Sender:
         return self.persist(lambda streak: self.ask_once(candidate))
 
     def ask_once(self, candidate: Genes) -> Floats:
-        width = len(self.journal.names)
-        return np.array(self.send(Purpose.CHECK, evaluate_one, self.evaluator, candidate, width))
+        return np.array(
+            self.send(Purpose.CHECK, evaluate_one, self.evaluator, candidate, self.width)
+        )
 
     def send(self, purpose: Purpose, job: Callable[..., Reply], *arguments: object) -> Reply:
         while not isinstance(
@@ -89,8 +97,8 @@ class Sender:
             future.set_exception(failure)
         return future
 
-    def record_failure(self, permit: Permit, evaluation: int | None, failure: Failure) -> None:
-        self.accounting.failed(permit, evaluation, failure)
+    def record_failure(self, permit: Permit, trial: int | None, failure: Failure) -> None:
+        self.accounting.failed(permit, trial, failure)
         self.listener.failed(failure)
 
     def _idle(self, wait: Wait | None) -> None:

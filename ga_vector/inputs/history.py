@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Hints
 from ga_vector.inputs import labels
 from ga_vector.inputs.bare import Holds, read_bare_rows
 from ga_vector.inputs.pairing import Pairing, Pairs

@@ -8,17 +8,20 @@ import numpy as np
 from numpy.random import Generator
 
 from ga_vector.core.arrays import Floats
+from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import Trials
 from ga_vector.learn.checks import Verdict, examine
 from ga_vector.learn.course import Course
 from ga_vector.learn.genome import PolicySpace
 from ga_vector.learn.machine import Policy
 from ga_vector.learn.qlearning import QLearner
 from ga_vector.learn.settings import TrainingSettings
-from ga_vector.search.genetic import Search
-from ga_vector.search.objective import Objective
-from ga_vector.search.selection import Tournament
-from ga_vector.search.survival import Elitist
+from ga_vector.search.checks import Scrutiny
+from ga_vector.search.genetic.algorithm import GeneticAlgorithm
+from ga_vector.search.genetic.selection import Tournament
+from ga_vector.search.genetic.survival import Elitist
+from ga_vector.search.search import Search
 
 POPULATION = 1000
 SELECTION = Tournament(size=8)
@@ -86,20 +89,14 @@ def learn_policy(
 
 def evolve(course: Course, founders: Policy, patience: int, rng: Generator) -> Iterator[Pupil]:
     """The best policy after each generation, until `patience` of them have gained nothing."""
-    search = Search(
-        PolicySpace(course, founders),
-        OBJECTIVE,
-        size=POPULATION,
-        selection=SELECTION,
-        survival=Elitist(),
-        seed=int(rng.integers(2**32)),
-    )
-    archive, idle = search.archive, 0
-    while idle < patience and not isinstance(brood := search.ask(), Stop):
-        before = archive.best
-        search.tell(brood, course.mark(brood.candidates))
-        idle = idle + 1 if archive.best == before else 0
-        yield _pupil(archive.candidates[archive.best].copy(), archive.errors[archive.best])
+    genetic = GeneticAlgorithm(PolicySpace(course, founders), POPULATION, SELECTION, Elitist())
+    trials, idle = Trials(OBJECTIVE), 0
+    search = Search(trials, genetic, genetic, int(rng.integers(2**32)), Scrutiny.NONE)
+    while idle < patience and not isinstance(batch := search.ask(), Stop):
+        before = trials.lowest
+        search.tell(trials.add(batch), course.mark(batch.candidates))
+        idle = idle + 1 if trials.lowest == before else 0
+        yield _pupil(trials.candidates[trials.lowest].copy(), trials.errors[trials.lowest])
 
 
 def _best_of(course: Course, policies: list[Policy]) -> Policy:

@@ -1,23 +1,24 @@
-"""Keeping score of a run, for its observer, for `status`, and for its outcome."""
+"""Following a run: for its observer, for `status`, and for its outcome."""
 
 from array import array
-from math import inf
 from pathlib import Path
 
 import numpy as np
 
-from ga_vector.core.arrays import Floats, Genes
-from ga_vector.core.facts import Hints
+from ga_vector.assembly.searches import scrutiny_of
+from ga_vector.core.batch import Batch
 from ga_vector.core.progress import Observer, Outcome, Progress, Scored, Wait
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused
 from ga_vector.gate.cancellation import Halt
 from ga_vector.gate.listener import Listener
-from ga_vector.search.genetic import Search
+from ga_vector.loop.announcer import note_best
+from ga_vector.search import recommend
+from ga_vector.search.checks import Scrutiny
+from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import writing_in
 from ga_vector.store.journal import Journal
-from ga_vector.store.records import Generation
 
 FAILURES_QUOTED = 3
 
@@ -28,57 +29,38 @@ class Monitor(Listener):
     ) -> None:
         self._settings = settings
         self._journal = journal
+        self._trials = journal.trials
         self._observer = observer
         self._is_paid = is_paid
+        self._is_wary = scrutiny_of(settings) is Scrutiny.FULL
         self._search: Search | None = None
         self._activity = "starting"
-        self._generation = 0
         self._wait: Wait | None = None
         self._best: Scored | None = None
-        self._least_cost = inf
         self._trend = array("d")
         self._quota_left: int | None = None
         self._failures = 0
         self._last_failure: Failure | None = None
-        self._history_rows = 0
-        self._disagreeing: int | None = None
 
-    def follow(self, search: Search, hints: Hints | None, unfinished: Generation | None) -> None:
-        """Take up a search that has been told its past."""
+    def follow(self, search: Search) -> None:
         self._search = search
-        self._generation = search.archive.generations
-        least = np.minimum.accumulate(search.archive.costs)
-        self._trend.frombytes((search.archive.objective.sign * least[np.isfinite(least)]).tobytes())
-        self.told()
-        if unfinished:
-            self.answered(unfinished, np.flatnonzero(np.isfinite(unfinished.errors[:, 0])).tolist())
-        if hints is not None:
-            self._history_rows = len(hints.candidates)
-            rows = f"{self._history_rows:,} row{'s' * (self._history_rows != 1)}"
-            self.notice(f"The history gives {rows}, as hints and not answers.")
+        least = np.minimum.accumulate(self._trials.costs[self._trials.order])
+        self._trend.frombytes((self._trials.objective.sign * least[least < np.inf]).tobytes())
+        self.recorded()
 
-    def begin(self, generation: Generation) -> None:
-        self._activity = generation.brood.activity
-        self._generation += 1
-        if self._disagreeing is None:
-            self._report_history(generation.brood.memory.get("disagreeing"))
+    def begin(self, batch: Batch) -> None:
+        self._activity = batch.activity
+        for text in batch.notices:
+            self.notice(text)
         self._show()
 
-    def answered(self, generation: Generation, rows: list[int]) -> None:
-        if self._search and rows:
-            candidates, errors = generation.brood.candidates[rows], generation.errors[rows]
-            costs = self._search.archive.costs_of(errors, candidates)
-            if costs[best := costs.argmin()] < self._least_cost:
-                self._crown(candidates[best], errors[best], costs[best])
-            if self._best:
-                self._trend.extend([self._best.fitness] * len(rows))
-        self._show()
+    def recorded(self) -> None:
+        self._best = note_best(self._journal, self._is_wary)
 
-    def told(self) -> None:
-        """The archive has the last word, since a new measurement can rescore old answers."""
-        archive = self._search.archive if self._search else None
-        if archive and (best := archive.best) is not None:
-            self._crown(archive.candidates[best], archive.errors[best], archive.costs[best])
+    def answered(self, count: int) -> None:
+        if self._best:
+            self._trend.extend([self._best.fitness] * count)
+        self._show()
 
     def failed(self, failure: Failure) -> None:
         self._failures, self._last_failure = self._failures + 1, failure
@@ -100,16 +82,16 @@ class Monitor(Listener):
 
     def close(self, halt: Halt) -> Outcome:
         """Record why the run stopped, and write out its best."""
-        journal, archive = self._journal, self._search and self._search.archive
+        journal, trials, totals = self._journal, self._trials, self._journal.totals
+        self.recorded()
         if self._best is None and self._failures and halt.stop in (Stop.BUDGET, Stop.EXHAUSTED):
             halt = Halt(Stop.FAILING, f"{halt} Nothing was answered: {self._last_failure}")
-        totals = journal.totals
         totals.stop = halt.stop
         journal.commit()
-        if archive:
-            self._report_history(archive.memory.get("disagreeing"))
         self._wait = None
         self._show()
+        best, start = recommend.best(trials, wary=self._is_wary), self._start()
+        doubted = recommend.too_good(trials) if self._is_wary else None
         return Outcome(
             folder=journal.folder,
             is_mock=self._settings.evaluator.is_mock,
@@ -117,8 +99,10 @@ class Monitor(Listener):
             stop=halt.stop,
             reason=str(halt),
             best=self._best,
-            start=self._start(),
-            maximise=self._settings.objective.goal == "maximise",
+            start=None if start is None else recommend.scored(trials, start),
+            objective=trials.objective,
+            confirmed=best is None or not self._is_wary or recommend.is_confirmed(trials, best),
+            doubted=None if doubted is None else recommend.scored(trials, doubted),
             queries=totals.queries,
             failed=totals.failed,
             reused=totals.reused,
@@ -128,24 +112,9 @@ class Monitor(Listener):
             files=self._write_files(journal.folder),
         )
 
-    def _scored(self, candidate: Genes, errors: Floats, cost: float) -> Scored:
-        named = dict(zip(self._journal.names, errors.tolist(), strict=True))
-        maximise = self._settings.objective.goal == "maximise"
-        return Scored(candidate.copy(), named, float(-cost if maximise else cost))
-
-    def _crown(self, candidate: Genes, errors: Floats, cost: float) -> None:
-        self._best, self._least_cost = self._scored(candidate, errors, cost), cost
-        totals = self._journal.totals
-        totals.errors, totals.fitness = dict(self._best.errors), self._best.fitness
-
-    def _start(self) -> Scored | None:
-        if not self._search or not len(archive := self._search.archive):
-            return None
-        starts = {start.tobytes() for start in self._search.space.starts}
-        for number in archive.ranked(np.arange(min(len(archive), len(starts)))):
-            if (candidate := archive.candidates[number]).tobytes() in starts:
-                return self._scored(candidate, archive.errors[number], archive.costs[number])
-        return None
+    def _start(self) -> int | None:
+        starts = self._search.genetic.space.starts if self._search else ()
+        return recommend.best_among(self._trials, starts)
 
     def _write_files(self, folder: Path) -> list[Path]:
         files = self._settings.space.files(self._best.candidate) if self._best else {}
@@ -153,12 +122,6 @@ class Monitor(Listener):
             for name, text in files.items():
                 (folder / name).write_text(text, encoding="utf-8")
         return [folder / name for name in files]
-
-    def _report_history(self, disagreeing: Floats | None) -> None:
-        if disagreeing is not None and (count := int(disagreeing.item())) != self._disagreeing:
-            self._disagreeing = count
-            rows = f"{count:,} of {self._history_rows:,}"
-            self.notice(f"Rows of the history that disagree with the rest: {rows}.")
 
     def _show(self) -> None:
         journal = self._journal
@@ -168,7 +131,7 @@ class Monitor(Listener):
                 is_mock=self._settings.evaluator.is_mock,
                 is_paid=self._is_paid,
                 activity=self._activity,
-                generation=self._generation,
+                generation=len(self._trials.batches),
                 queries=journal.totals.queries,
                 budget=journal.totals.budget,
                 quota_left=self._quota_left,

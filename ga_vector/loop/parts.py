@@ -14,7 +14,7 @@ from ga_vector.gate.gate import Gate
 from ga_vector.loop.monitor import Monitor
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
-from ga_vector.store.folders import ledger_path, remove_if_empty
+from ga_vector.store.folders import remove_if_empty
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.workers import open_pool
 
@@ -29,6 +29,12 @@ class Parts:
     gate: Gate
     cancellation: Cancellation
     monitor: Monitor
+    overlaps: bool
+    """Whether the search proposes as soon as a worker is idle, with other trials pending."""
+
+    @property
+    def batch_size(self) -> int:
+        return self.gate.idle_workers if self.overlaps else self.settings.search.batch or 1
 
 
 @contextmanager
@@ -55,24 +61,20 @@ def open_parts(
             stored, names = settings.model_dump(mode="json"), settings.evaluator.names
             log = history and str(history.absolute())
             journal = enter(Journal.create(folder, stored, names, mock=is_mock, history=log))
-        settings.objective.build(journal.names)  # so that a mistake in it costs no query
+        journal.load(settings.objective.build(journal.names, is_new=not resume))
         journal.totals.budget, journal.totals.stop = settings.budget, None
 
         evaluator = evaluator or enter(settings.evaluator.open(settings.space))
         is_paid = evaluator.account is not None
         pool = enter(open_pool(settings.workers, is_paid))
         monitor = Monitor(settings, journal, observer, is_paid)
-        ledger = ledger_path(folder, is_mock)
         gate = Gate.open(
-            journal,
-            evaluator,
-            ledger,
-            pool=pool,
-            cancellation=cancellation,
-            listener=monitor,
-            wait=wait,
+            journal, evaluator, pool=pool, cancellation=cancellation, listener=monitor, wait=wait
         )
-        parts = Parts(settings, earlier, journal, evaluator, enter(gate), cancellation, monitor)
+        overlaps = pool.size > 1 and not is_paid and settings.search.batch is None
+        parts = Parts(
+            settings, earlier, journal, evaluator, enter(gate), cancellation, monitor, overlaps
+        )
         with cancellation.catching_signals():
             yield parts
 

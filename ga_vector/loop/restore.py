@@ -4,41 +4,37 @@ from pathlib import Path
 
 import numpy as np
 
+from ga_vector.assembly.searches import build_search, read_hints
+from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Hints
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.error_server import ErrorServer
 from ga_vector.loop.parts import Parts
-from ga_vector.search.genetic import Search
+from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 from ga_vector.settings.vector import VectorSettings
-from ga_vector.store.journal import Journal
-from ga_vector.store.records import Generation, Purpose
+from ga_vector.store.records import Purpose
+from ga_vector.views.words import counted
 
 
-def restore(parts: Parts) -> tuple[Search, Generation | None]:
-    """The search, told every finished brood; and the unfinished brood, if there is one."""
-    journal = parts.journal
-    generations = list(journal.past().generations())
-    parts.gate.recover(generations[-1] if generations else None)
+def restore(parts: Parts) -> Search:
+    journal, trials, earlier = parts.journal, parts.journal.trials, parts.earlier
     settings = _with_servers_start(parts)
-    hints = _hints(journal, settings)
+    hints = _hints(parts, settings)
     with parts.cancellation.breakable():
-        objective = settings.objective.build(journal.names)
-        search = settings.space.search(settings.search, objective, settings.seed, hints)
+        search = build_search(settings, trials, hints)
 
-    generations = _adopt(journal, parts.earlier, settings, generations)
-    unfinished = generations.pop() if generations and generations[-1].pending else None
-    for generation in generations:
-        search.tell(generation.brood, generation.errors)
-
-    parts.monitor.follow(search, hints, unfinished)
+    journal.note("settings", settings.model_dump(mode="json"))
+    rescored = earlier.objective.build(journal.names) != trials.objective
+    if rescored or (earlier.search, earlier.seed) != (settings.search, settings.seed):
+        journal.begin_epoch()
+    parts.monitor.follow(search)
     journal.commit()
-    if search.archive.best is None:
-        parts.gate.trust(search.space.random(np.random.default_rng(settings.seed), 1)[0])
+    if trials.lowest is None:
+        parts.gate.trust(search.genetic.space.random(np.random.default_rng(settings.seed), 1)[0])
     else:
-        parts.gate.trust(search.archive.candidates[search.archive.best])
-    return search, unfinished
+        parts.gate.trust(trials.candidates[trials.lowest])
+    return search
 
 
 def _with_servers_start(parts: Parts) -> Settings:
@@ -58,28 +54,12 @@ def _with_servers_start(parts: Parts) -> Settings:
     return settings
 
 
-def _hints(journal: Journal, settings: Settings) -> Hints | None:
+def _hints(parts: Parts, settings: Settings) -> Hints | None:
     """The history is read once, and then lives in the journal."""
-    hints = journal.hints
+    journal, hints = parts.journal, parts.journal.hints
     if hints is None and (history := journal.fact("history")):
-        hints = settings.space.hints(Path(history), journal.names)
+        hints = read_hints(settings, Path(history), journal.names)
         journal.keep_hints(hints)
+        rows = counted(len(hints.errors), "row")
+        parts.monitor.notice(f"The history gives {rows}, as hints and not answers.")
     return hints
-
-
-def _adopt(
-    journal: Journal, earlier: Settings, settings: Settings, generations: list[Generation]
-) -> list[Generation]:
-    """Record the settings, and withdraw unsent candidates that were bred under others."""
-    journal.note("settings", settings.model_dump(mode="json"))
-    rescored = earlier.objective.build(journal.names) != settings.objective.build(journal.names)
-    rebred = (earlier.search, earlier.seed) != (settings.search, settings.seed)
-    if (rescored or rebred) and generations and generations[-1].pending:
-        # A guide's notes expect its whole brood, and its model learns from it under any objective.
-        guided = generations[-1].brood.memory and settings.search.guide != "none"
-        if not guided:
-            journal.withdraw_pending(generations[-1])
-            generations = list(journal.past().generations())
-    if rescored:
-        journal.note("rescored_after", len(generations))
-    return generations

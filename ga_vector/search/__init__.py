@@ -1,4 +1,4 @@
-"""The genetic algorithm, as ask and tell: it chooses candidates and never evaluates one.
+"""Choosing trials, as ask and tell. It never evaluates one, and does no I/O.
 
-Imports `spaces` and what that may import. No I/O.
+Start at `search.py`. `strategies.py` lists the strategies. Imports only `core` and `spaces`.
 """

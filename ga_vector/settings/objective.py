@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from ga_vector.core.errors import InputError
-from ga_vector.search.objective import Objective
+from ga_vector.core.objective import Objective
 from ga_vector.section import NonNegative, Number, Section
 
 
@@ -26,10 +26,19 @@ class ObjectiveSettings(Section):
     """Penalise `gap · |train − validation|`."""
     shrinkage: NonNegative = 0
     """Penalise large genes, each in its measured scale: ridge regression on equalised features."""
+    residuals: bool = False
+    """The errors are residuals: minimise the sum of their squares, and model each on its own."""
 
-    def build(self, names: Sequence[str]) -> Objective:
-        """The objective over an evaluator's errors."""
+    @field_validator("goal")
+    @classmethod
+    def _one_spelling(cls, goal: str) -> str:
+        return goal.replace("ize", "ise")
+
+    def build(self, names: Sequence[str], *, is_new: bool = False) -> Objective:
+        """The objective over an evaluator's errors. A new run is refused one that misleads."""
         given = self.__pydantic_extra__
+        if is_new:
+            self._check_plain(names)
         for key in sorted(given.keys() - set(names)):
             nearest = get_close_matches(key, [*names, *type(self).model_fields], 1)
             advice = "".join(f" Did you mean {name}?" for name in nearest)
@@ -44,5 +53,26 @@ class ObjectiveSettings(Section):
             )
         if not any(weights) and not self.gap:
             raise InputError("objective: every weight is 0. Give at least one error a weight.")
-        maximise = self.goal.startswith("max")
-        return Objective(tuple(names), weights, maximise, self.gap, self.shrinkage)
+        maximise = self.goal == "maximise"
+        if self.residuals and (maximise or self.gap or min(weights) < 0):
+            raise InputError(
+                "objective.residuals: a sum of squares is minimised, with no gap and no weight "
+                "below 0."
+            )
+        return Objective(tuple(names), weights, maximise, self.gap, self.shrinkage, self.residuals)
+
+    def _check_plain(self, names: Sequence[str]) -> None:
+        for name in sorted(type(self).model_fields.keys() & set(names)):
+            raise InputError(
+                f"An error is named {name}, which is also a key of the objective, so it could not "
+                f"be weighted. Give it another name, such as my_{name}."
+            )
+        given = self.__pydantic_extra__
+        others = [name for name in names if name not in given]
+        # Weights of 1 change nothing, so whoever wrote only those meant to leave the rest out.
+        if others and set(given.values()) == {1} and given.keys() < set(names):
+            zeros = ", ".join(f"{name}: 0" for name in others[:5])
+            raise InputError(
+                f"objective: names only {', '.join(given)}, but an error that is not named has "
+                f"weight 1 too. Leave the others out with {{{zeros}}}, or give them their weights."
+            )

@@ -1,12 +1,12 @@
 """The `search` section."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from ga_vector.core.errors import InputError
-from ga_vector.search.selection import Rank, Selection
-from ga_vector.search.survival import Elitist, Survival
+from ga_vector.search.genetic.selection import Rank, Selection
+from ga_vector.search.genetic.survival import Elitist, Survival
+from ga_vector.search.strategies import STRATEGIES
 from ga_vector.section import Integer, Section
 from ga_vector.spaces.partition.crossover import Alternate, Matched
 from ga_vector.spaces.partition.mutation import Move, Regroup
@@ -32,7 +32,10 @@ Mutation = Annotated[
     Field(discriminator="kind"),
 ]
 
-Operator = TypeVar("Operator", bound=Section)
+if TYPE_CHECKING:
+    Guide = str
+else:
+    Guide = Literal[*STRATEGIES]
 
 
 class SearchSettings(Section):
@@ -48,21 +51,8 @@ class SearchSettings(Section):
     """How a child is changed. Default: the space's own."""
     survival: Survival = Elitist()
     """Who lives on."""
-    guide: Literal["auto", "none"] = "auto"
+    guide: Guide = "auto"
     """`auto` learns a model from the answers and uses it to choose; `none` is the plain GA."""
-    batch: Annotated[Integer, Field(ge=1, le=100)] = 1
-    """Vectors that the guide asks for at once. Raise it to keep `workers` busy; 1 needs the fewest
-    queries."""
-
-    def operator(self, key: Literal["crossover", "mutation"], default: Operator) -> Operator:
-        """The chosen operator, which must be of the same family as the space's default."""
-        chosen = getattr(self, key) or default
-        base: type[Section] = type(default).__bases__[0]
-        family = base.__subclasses__()
-        if type(chosen) not in family:
-            kinds = ", ".join(kind.model_fields["kind"].default for kind in family)
-            raise InputError(
-                f"search.{key}.kind: {dict(chosen)['kind']} does not suit this space. "
-                f"Use one of: {kinds}."
-            )
-        return chosen
+    batch: Annotated[Integer, Field(ge=1, le=100)] | None = None
+    """Vectors that the guide asks for at once, all answered before the next. Default: one, or for
+    an unpaid evaluator one whenever a worker is idle."""

@@ -1,34 +1,21 @@
 """The `space` section for tours."""
 
-import os
-from dataclasses import replace
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
 
 from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Hints
 from ga_vector.inputs import tsplib
 from ga_vector.inputs.files import read_text
-from ga_vector.search.patience import Patience
 from ga_vector.section import Count, FilePath, Integer, Probability
-from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
-from ga_vector.spaces.permutation.crossover import PmxOrOrder
-from ga_vector.spaces.permutation.mutation import Rearrange, Window
-from ga_vector.spaces.tour.cities import RULES, Cities, canonical
-
-if TYPE_CHECKING:
-    from ga_vector.spaces.tour.space import TourSpace
+from ga_vector.spaces.tour.cities import RULES, Cities
 
 GENERATED_SIDE = 40_000
-# A search has converged after this many kicks for each city with no gain.
-PATIENCE = 100
 
 
 class TourSettings(SpaceSettings):
@@ -80,48 +67,18 @@ class TourSettings(SpaceSettings):
 
     def atlas(self) -> Cities:
         """The cities of loaded settings."""
-        instance = self._instance()
+        instance = self.instance()
         return Cities.of(instance.rule, instance.table)
 
-    def space(self, search: SearchSettings) -> "TourSpace":
-        if find_spec("numba") is None:
-            raise InputError("space.kind: tours need numba. Run: pip install 'ga-vector[tsp]'")
-        from ga_vector.spaces.tour.groups import Groups
-        from ga_vector.spaces.tour.space import TourSpace
-
-        ids = self._instance().ids
-        starts = np.searchsorted(ids, self.start if isinstance(self.start, list) else [])
-        crossover = search.operator("crossover", PmxOrOrder())
-        mutation = search.operator("mutation", Rearrange())
-        return TourSpace(
-            canonical(starts.reshape(-1, len(ids))),
-            Groups(self.atlas(), self.groups, self.neighbours),
-            self.merged_by,
-            self.random_share,
-            crossover if search.crossover else None,
-            mutation if search.mutation or not self.local_search else None,
-            min(self.kicks, len(ids)) if self.local_search else None,
-            self.threads or os.cpu_count(),
-        )
-
-    def guide(self, search: SearchSettings, hints: Hints | None) -> Patience | None:
-        if not self.local_search:
-            return None
-        space = self.space(search)
-        size = space.starts.shape[1]
-        tours = PATIENCE * size // (space.kicks or size)
-        quick = replace(space, mutation=Window(rate=1), kicks=None).at(self.merged_by)
-        return Patience(tours, 2 * self.merged_by, quick)
-
     def drawing(self, candidate: Genes) -> Floats | None:
-        places = self._instance().places
+        places = self.instance().places
         return None if places is None else places[np.append(candidate, candidate[0])]
 
     def files(self, candidate: Genes) -> dict[str, str]:
-        tour = tsplib.format_tour(self._instance().ids[candidate], self.atlas().length(candidate))
+        tour = tsplib.format_tour(self.instance().ids[candidate], self.atlas().length(candidate))
         return {"best.tour": tour, "cities.tsp": self.text or ""}
 
-    def _instance(self) -> tsplib.Instance:
+    def instance(self) -> tsplib.Instance:
         return _parsed(self.text or "")
 
 

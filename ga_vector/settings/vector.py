@@ -1,6 +1,6 @@
 """The `space` section for vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -9,21 +9,12 @@ from pydantic import Field
 
 from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Hints
-from ga_vector.inputs.history import History
 from ga_vector.inputs.starts import Starts, read_starts
-from ga_vector.search.genetic import Guide
 from ga_vector.section import Count, FilePath, Number
-from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.spaces.vector.box import Box
-from ga_vector.spaces.vector.crossover import Sbx
-from ga_vector.spaces.vector.mutation import Gaussian
-from ga_vector.spaces.vector.space import VectorSpace
 
 MAX_GENES = 10_000
-MANY_STARTS = 100
-"""More starts than this, and than the population, are taken for a log given by mistake."""
 MAX_BOUND = 1e100
 """A step across the widest bounds can be squared and summed without overflow."""
 
@@ -65,31 +56,6 @@ class VectorSettings(SpaceSettings):
 
     def box(self) -> Box:
         return self._box(np.array(self.start).shape[-1])
-
-    def hints(self, history: Path, names: Sequence[str]) -> Hints:
-        box = self.box()
-        log = History(history, len(box.low), names, box.holds)
-        _check_within(box, log.vectors, log.place)
-        return log.hints()
-
-    def space(self, search: SearchSettings) -> VectorSpace:
-        box, starts = self.box(), np.array(self.start, float, ndmin=2)
-        if len(starts) > max(MANY_STARTS, search.population):
-            raise InputError(
-                f"space.start: has {len(starts):,} vectors, and each would cost a query. Keep the "
-                "best few, raise search.population, or give a log of errors to --history."
-            )
-        return VectorSpace(
-            box,
-            box.clamp(starts),
-            search.operator("crossover", Sbx()),
-            search.operator("mutation", Gaussian()),
-        )
-
-    def guide(self, search: SearchSettings, hints: Hints | None) -> Guide:
-        from ga_vector.search.guide.vector import VectorGuide  # scipy is slow to import
-
-        return VectorGuide(self.space(search), hints, search.batch)
 
     def _box(self, genes: int) -> Box:
         return Box(*np.broadcast_to(self.bounds, (genes, 2)).T.astype(float))

@@ -32,6 +32,10 @@ class Space(ABC):
     def mutate(self, rng: Generator, children: Genes) -> Genes:
         """Mutated copies."""
 
+    def repair(self, candidates: Genes) -> Genes:
+        """The nearest valid candidates to some that came from elsewhere."""
+        return candidates
+
     def at(self, generation: int) -> "Space":
         """The space as it breeds in one generation, for operators that follow a schedule."""
         return self

@@ -10,7 +10,8 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -33,8 +34,8 @@ class Format:
     name: str
     signature: bytes
     """Four bytes that mark a file as ours."""
-    version: int
-    schema: Sequence[str]
+    versions: Sequence[Sequence[str]]
+    """For each version from 1, the statements that lead to it from the one before."""
 
 
 class Database:
@@ -49,16 +50,19 @@ class Database:
         with self._explained():
             # Even a reader asks to write, so that it can undo a killed writer's half commit.
             self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}",
+                f"{uri(path.absolute())}?mode={'rwc' if create else 'rw'}",
                 timeout=BUSY_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
                 uri=True,
             )
+        file = self._connection
         try:
             self._prepare(create)
+            if self._connection is not file:
+                file.close()
         except BaseException:
-            self._connection.close()
+            file.close()
             raise
 
     @classmethod
@@ -168,25 +172,49 @@ class Database:
         form, signature = self._form, int.from_bytes(self._form.signature)
         with self.transaction():
             self._pragma("synchronous = FULL")
+            self._pragma("fullfsync = ON")  # or on macOS a commit stops at the drive's cache
             self._pragma("wal_autocheckpoint = 0")
             self._pragma("cache_spill = OFF")  # which would lock readers out
             promised = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
             files = self.path, Path(f"{self.path.resolve()}-wal")
             size = sum(file.stat().st_size for file in files if file.exists())
             if create and not size:
-                for statement in form.schema:
-                    self.run(statement)
                 self.run(f"PRAGMA application_id = {signature}")
-                self.run(f"PRAGMA user_version = {form.version}")
             elif self.value("PRAGMA application_id") != signature:
                 raise StoreError(f"{self.path} is not a ga-vector {form.name}.")
-            elif (version := self.value("PRAGMA user_version")) > form.version:
+            elif (version := self.value("PRAGMA user_version")) > len(form.versions):
                 raise StoreError(
                     f"{self.path} has format {version}, and this release reads up to "
-                    f"{form.version}. Upgrade ga-vector."
+                    f"{len(form.versions)}. Upgrade ga-vector."
                 )
             elif size < promised:
                 raise StoreError(f"{self.path} is cut short. Restore it from a whole copy.")
+            self._migrate()
+
+    def _migrate(self) -> None:
+        """In one transaction. A reader leaves the file alone, and migrates a copy in memory."""
+        versions = self._form.versions
+        if not (steps := versions[self.value("PRAGMA user_version") :]):
+            return
+        if not self._writing:
+            copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._connection.backup(copy)
+            self._connection = copy
+        for statement in chain.from_iterable(steps):
+            self.run(statement)
+        self.run(f"PRAGMA user_version = {len(versions)}")
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Around the use of stored values, in which SQLite cannot see damage."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise StoreError(
+                f"The {self._form.name} {self.path} is damaged. Restore it from a whole copy."
+            ) from error
 
     def _choose_journal_mode(self) -> None:
         if not is_local(self.path):  # a log needs memory that all its users share
@@ -203,7 +231,7 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             damaged = not isinstance(error, sqlite3.OperationalError)
             advice = (
                 "Restore it from a whole copy."
@@ -213,6 +241,12 @@ class Database:
             raise StoreError(
                 f"Cannot use the {self._form.name} {self.path}: {error}. {advice}"
             ) from error
+
+
+def uri(path: PurePath) -> str:
+    """SQLite refuses a host, so that of a Windows share goes into the path."""
+    address = path.as_uri()
+    return address if address.startswith("file:///") else address.replace("//", "////", 1)
 
 
 def _code(error: BaseException | None) -> int:

@@ -1,5 +1,6 @@
 """Where runs live, and which process holds one."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -7,10 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_data_path
 
 from ga_vector.core.errors import InputError
 from ga_vector.store.database import SUFFIXES
 
+HOME_VARIABLE = "GA_VECTOR_HOME"
 JOURNAL = "journal.sqlite"
 LEDGER = "ledger.sqlite"
 MOCK_LEDGER = "mock-ledger.sqlite"
@@ -37,9 +40,15 @@ def new_folder(runs: Path, name: str | None = None) -> Path:
     return folder
 
 
+def users_ledger() -> Path:
+    """The one ledger of all this user's runs, wherever they live."""
+    home = os.environ.get(HOME_VARIABLE) or user_data_path("ga-vector", appauthor=False)
+    return Path(home).expanduser().absolute() / LEDGER
+
+
 def ledger_path(folder: Path, is_mock: bool) -> Path:
-    """A run shares the ledger beside it, unless it has a mock of its own."""
-    return folder / MOCK_LEDGER if is_mock else folder.resolve().parent / LEDGER
+    """A mock lives only for its run, and so does its ledger."""
+    return folder / MOCK_LEDGER if is_mock else users_ledger()
 
 
 @contextmanager

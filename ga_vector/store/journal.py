@@ -1,59 +1,46 @@
-"""One run's facts: its settings, its broods, their answers, and the requests that got them."""
+"""One run's facts: its settings, its trials, and the requests that answered them."""
 
 import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
-from ga_vector.core.arrays import Floats
+from ga_vector.core.arrays import Arrays, Floats, Indices
+from ga_vector.core.batch import Batch, Findings, Hints
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import Brood, Hints, Memory
+from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
-from ga_vector.store.arrays import FLOAT, brood_from_row, brood_to_row, from_npy, raw, to_npy
-from ga_vector.store.database import Database, Format
+from ga_vector.core.trials import State, Trials
+from ga_vector.store.database import Database
 from ga_vector.store.folders import DRAFT, JOURNAL, discard, hold
-from ga_vector.store.records import Fate, Generation, Past, Purpose, State, Totals
+from ga_vector.store.formats import JOURNAL_FORMAT as FORMAT
+from ga_vector.store.records import Fate, Purpose, Request, Totals
+from ga_vector.store.serialisation import FLOAT, batch_from_row, batch_to_row, from_npy, raw, to_npy
 
 COMMIT_SECONDS = 0.05
-FORMAT = Format(
-    "journal",
-    b"gavJ",
-    version=1,
-    schema=(
-        "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
-        "CREATE TABLE arrays (owner TEXT, name TEXT, npy BLOB NOT NULL, PRIMARY KEY (owner, name))",
-        """CREATE TABLE broods (
-            generation INTEGER PRIMARY KEY, activity TEXT NOT NULL, origins TEXT NOT NULL,
-            dtype TEXT NOT NULL, candidates BLOB NOT NULL, parents BLOB NOT NULL, crossed BLOB,
-            predicted BLOB, population BLOB NOT NULL)""",
-        """CREATE TABLE evaluations (
-            number INTEGER PRIMARY KEY, state INTEGER NOT NULL, queries INTEGER NOT NULL,
-            errors BLOB NOT NULL)""",
-        """CREATE TABLE requests (
-            id INTEGER PRIMARY KEY, time REAL NOT NULL, purpose TEXT NOT NULL, evaluation INTEGER,
-            fate TEXT, note TEXT)""",
-    ),
-)
+REQUIRED = frozenset({"id", "began", "names", "settings"})
 
 
 class Journal:
     """Nothing is on disk until `commit`, which saves `totals` along with what it counts."""
 
+    trials: Trials
+    """After `load`. What the journal records, it also tells them."""
+
     def __init__(self, database: Database, folder: Path) -> None:
         self.folder = folder
         self._database = database
-        self._memory: Memory | None = None
         self._committed = time.monotonic()
-        stored = self.fact("standing") or {}
-        stop = stored.pop("stop", None)
-        self.totals = Totals(**stored, stop=stop and Stop(stop))
+        with database.parsing():
+            stored = self.fact("totals") or {}
+            stop = stored.pop("stop", None)
+            self.totals = Totals(**stored, stop=stop and Stop(stop))
         self._saved = replace(self.totals)
 
     @classmethod
@@ -98,95 +85,122 @@ class Journal:
 
     def fact(self, name: str) -> Any:
         text = self._database.value("SELECT json FROM facts WHERE name = ?", name)
-        return None if text is None else json.loads(text)
+        with self._database.parsing():
+            if text is None and name in REQUIRED:
+                raise KeyError(name)
+            return None if text is None else json.loads(text)
 
     def note(self, name: str, value: object) -> None:
         self._database.run("REPLACE INTO facts VALUES (?, ?)", name, json.dumps(value))
 
-    @cached_property
+    @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.fact("names"))
 
     @property
     def hints(self) -> Hints | None:
-        arrays = self._arrays("hints")
-        return Hints(**arrays) if arrays else None
+        with self._database.parsing():
+            arrays = self._arrays("hints")
+            return Hints(**arrays) if arrays else None
 
     def keep_hints(self, hints: Hints) -> None:
         self._keep_arrays("hints", vars(hints))
 
-    def past(self) -> Past:
-        rows = self._database.run("SELECT * FROM broods ORDER BY generation")
-        broods = [brood_from_row(row[1:]) for row in rows]
-        if broods:
-            broods[-1] = replace(broods[-1], memory=self._arrays("memory"))
-        errors = np.full((sum(map(len, broods)), len(self.names)), np.nan)
-        states, queries = np.zeros((2, len(errors)), np.intp)
-        if rows := self._database.run("SELECT * FROM evaluations"):
-            numbers = np.array([row[0] for row in rows])
-            states[numbers] = [row[1] for row in rows]
-            queries[numbers] = [row[2] for row in rows]
-            data = b"".join([row[3] for row in rows])
-            errors[numbers] = np.frombuffer(data, FLOAT).reshape(len(rows), -1)
-        return Past(broods, errors, states, queries)
+    def load(self, objective: Objective) -> Trials:
+        """Take up the trials, to add to them."""
+        self.trials = self.read_trials(objective)
+        return self.trials
 
-    def begin(self, brood: Brood) -> Generation:
-        """Record a brood, before any of it is sent."""
-        first = self.fact("evaluations") or 0
-        self.note("evaluations", first + len(brood))
-        row = brood_to_row(brood)
-        self._database.run("INSERT INTO broods VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
-        if brood.memory is not self._memory:
-            self._keep_arrays("memory", brood.memory)
-            self._memory = brood.memory
-        errors = np.full((len(brood), len(self.names)), np.nan)
-        return Generation(first, brood, errors, np.zeros(len(brood), np.intp))
+    def read_trials(self, objective: Objective) -> Trials:
+        """The trials, settled in their recorded order and scored by this objective."""
+        trials, run, width = Trials(objective), self._database.run, len(objective.names)
+        with self._database.parsing():
+            for _, *row, told in run("SELECT * FROM batches ORDER BY generation"):
+                trials.add(batch_from_row(tuple(row)), len(trials) if told is None else told)
+            trials.state, trials.epoch = self._arrays("state"), self.fact("epoch") or 0
+            trials.findings = Findings.of(self._arrays("findings"))
+            select = "SELECT id, state, errors FROM trials ORDER BY coalesce(position, id)"
+            if rows := run(select):
+                ids, states, data = zip(*rows, strict=True)
+                blank = raw(np.full(width, np.nan), FLOAT)
+                errors = np.frombuffer(b"".join([each or blank for each in data]), FLOAT)
+                for state in set(states):
+                    State(state)
+                trials.settle(ids, states, errors.reshape(len(ids), width))
+        return trials
 
-    def settle(
-        self, generation: Generation, rows: list[int], state: State, errors: Floats | None = None
-    ) -> None:
-        """Record what became of some rows. Answered ones are taken for the latest queries."""
-        generation.states[rows] = state
-        if errors is not None:
-            generation.errors[rows] = errors
-        data, size = raw(generation.errors[rows], FLOAT), 8 * len(self.names)
-        each = int(state == State.ANSWERED)
-        queries = self.totals.queries - each * (len(rows) - 1)
-        first, code = generation.first, int(state)
+    def queries_at(self) -> Indices:
+        """For each trial, the queries charged when it settled; 0 while it is pending."""
+        queries = np.zeros(len(self.trials), np.intp)
+        with self._database.parsing():
+            if rows := self._database.run("SELECT id, queries FROM trials"):
+                ids, counts = np.array(rows).T
+                queries[ids] = counts
+        return queries
+
+    def add(self, batch: Batch) -> list[int]:
+        """Record a batch, before any of it is sent. Returns the ids of its trials."""
+        insert = "INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self._database.run(insert, *batch_to_row(batch), len(self.trials.order))
+        if batch.state is not None:
+            self._keep_arrays("state", batch.state)
+        if batch.findings is not None:
+            self._keep_arrays("findings", batch.findings.arrays())
+        ids: list[int] = self.trials.add(batch).tolist()
+        return ids
+
+    def settle(self, ids: list[int], state: State, errors: Floats | None = None) -> None:
+        """Record what became of pending trials. Answered ones are taken for the latest queries."""
+        data = b"" if errors is None else raw(errors, FLOAT)
+        size, each, code = len(data) // len(ids), int(state == State.ANSWERED), int(state)
+        queries, position = self.totals.queries - each * (len(ids) - 1), len(self.trials.order)
         self._database.run_for_each(
-            "INSERT INTO evaluations VALUES (?, ?, ?, ?)",
+            "INSERT INTO trials VALUES (?, ?, ?, ?, ?)",
             [
-                (first + row, code, queries + each * place, data[place * size : (place + 1) * size])
-                for place, row in enumerate(rows)
+                (
+                    id,
+                    code,
+                    queries + each * row,
+                    data[row * size : (row + 1) * size],
+                    position + row,
+                )
+                for row, id in enumerate(ids)
             ],
         )
+        self.trials.settle(ids, state, None if errors is None else errors.reshape(len(ids), -1))
 
-    def withdraw_pending(self, newest: Generation) -> None:
-        """Remove the newest brood's pending rows, as if they had never been proposed."""
-        run, first = self._database.run, newest.first
-        for row in newest.pending:
-            run("UPDATE requests SET evaluation = NULL WHERE evaluation = ?", first + row)
-        kept = np.flatnonzero(newest.states != State.PENDING)
-        for new, old in enumerate((first + kept).tolist(), first):
-            run("UPDATE evaluations SET number = ? WHERE number = ?", new, old)
-            run("UPDATE requests SET evaluation = ? WHERE evaluation = ?", new, old)
-        run("DELETE FROM broods WHERE generation = (SELECT max(generation) FROM broods)")
-        self.note("evaluations", first)
-        if len(kept):
-            self.begin(newest.brood.only(kept))
+    def set_aside(self, ids: Indices, state: State) -> None:
+        """The answers stay on record, marked as wrong or stale."""
+        rows = [(int(state), id) for id in ids.tolist()]
+        self._database.run_for_each("UPDATE trials SET state = ? WHERE id = ?", rows)
+        self.trials.set_aside(ids, state)
+        self._keep_arrays("state", self.trials.state)
+        self._keep_arrays("findings", self.trials.findings.arrays())
+        self.note("epoch", self.trials.epoch)
 
-    def open_request(self, purpose: Purpose, evaluation: int | None) -> int:
-        insert = "INSERT INTO requests (time, purpose, evaluation) VALUES (?, ?, ?)"
-        return self._database.insert(insert, time.time(), purpose.value, evaluation)
+    def begin_epoch(self) -> None:
+        """The search goes on under other settings. What it chose under the old is never sent."""
+        if pending := self.trials.pending:
+            self.settle(pending, State.WITHDRAWN)
+        self.trials.epoch = len(self.trials)
+        self.note("epoch", self.trials.epoch)
+
+    def open_request(self, purpose: Purpose, trial: int | None, sent: float) -> int:
+        insert = "INSERT INTO requests (time, purpose, trial) VALUES (?, ?, ?)"
+        return self._database.insert(insert, sent, purpose.value, trial)
 
     def close_request(self, request: int, fate: Fate, note: str | None = None) -> None:
         update = "UPDATE requests SET fate = ?, note = ? WHERE id = ?"
         self._database.run(update, fate.value, note, request)
 
-    def open_requests(self) -> list[tuple[int, Purpose, int | None]]:
-        """The id, purpose and evaluation of each request whose end was never seen."""
-        rows = self._database.run("SELECT id, purpose, evaluation FROM requests WHERE fate IS NULL")
-        return [(request, Purpose(purpose), evaluation) for request, purpose, evaluation in rows]
+    def requests(self, *, in_flight: bool = False) -> list[Request]:
+        """All, oldest first; or only those whose end was never seen."""
+        rows = self._database.run("SELECT * FROM requests" + " WHERE fate IS NULL" * in_flight)
+        with self._database.parsing():
+            return [
+                Request(id, float(sent), Purpose(purpose), trial, fate and Fate(fate), note)
+                for id, sent, purpose, trial, fate, note in rows
+            ]
 
     def commit_if_due(self) -> None:
         """Commit, unless the last time was a moment ago: quick answers share one."""
@@ -210,14 +224,14 @@ class Journal:
 
     def _note_totals(self) -> None:
         if self.totals != self._saved:
-            self.note("standing", vars(self.totals))
+            self.note("totals", vars(self.totals))
             self._saved = replace(self.totals)
 
-    def _arrays(self, owner: str) -> dict[str, Floats]:
+    def _arrays(self, owner: str) -> Arrays:
         rows = self._database.run("SELECT name, npy FROM arrays WHERE owner = ?", owner)
         return {name: from_npy(data) for name, data in rows}
 
-    def _keep_arrays(self, owner: str, arrays: Mapping[str, Floats]) -> None:
+    def _keep_arrays(self, owner: str, arrays: Arrays) -> None:
         self._database.run("DELETE FROM arrays WHERE owner = ?", owner)
         rows = [(owner, name, to_npy(array)) for name, array in arrays.items()]
         self._database.run_for_each("INSERT INTO arrays VALUES (?, ?, ?)", rows)

@@ -1,26 +1,10 @@
 """The things that a journal and a ledger record. Every value here is part of their format."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 
-import numpy as np
-
-from ga_vector.core.arrays import Floats, Indices
-from ga_vector.core.facts import Brood
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.stop import Stop
-
-
-class State(IntEnum):
-    """What became of an evaluation."""
-
-    PENDING = 0
-    ANSWERED = 1
-    """By a query of this run."""
-    REUSED = 2
-    """Answered free, from the ledger."""
-    FAILED = 3
-    """Rejected, or given up after failing alone. It is not sent again."""
 
 
 class Purpose(StrEnum):
@@ -28,7 +12,7 @@ class Purpose(StrEnum):
 
     EVALUATE = "evaluate"
     CHECK = "check"
-    """To see whether the server still answers a candidate as it did."""
+    """To see whether the server still answers as it did. The answer is no trial of the run."""
     START = "start"
     SUBMIT = "submit"
 
@@ -43,6 +27,19 @@ class Fate(StrEnum):
     REFUSED = "refused"
     LOST = "lost"
     """Its process ended while it was in flight."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A row of a journal: a paid request, or an unpaid one that failed."""
+
+    id: int
+    sent: float
+    purpose: Purpose
+    trial: int | None
+    fate: Fate | None
+    """None while it is in flight."""
+    note: str | None
 
 
 @dataclass
@@ -65,34 +62,28 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Generation:
-    """A recorded brood, whose arrays the journal fills in as its evaluations settle."""
+class Payment:
+    """A request that counts against a quota, with whatever identifies it in other files."""
 
-    first: int
-    """The number of its first evaluation."""
-    brood: Brood
-    errors: Floats
-    states: Indices
-
-    @property
-    def pending(self) -> list[int]:
-        rows: list[int] = np.flatnonzero(self.states == State.PENDING).tolist()
-        return rows
+    time: float
+    fingerprint: bytes | None
+    """Of its candidate."""
+    run: str | None = None
+    sent: float | None = None
+    """With `run`, its row in a journal."""
+    source: str | None = None
+    """Its row in a ledger of version 1, which did not record the run."""
 
 
 @dataclass(frozen=True)
-class Past:
-    """A run's broods, and arrays by evaluation number."""
-
-    broods: list[Brood]
-    errors: Floats
-    states: Indices
-    queries: Indices
-    """The queries charged when each evaluation settled; 0 while it is pending."""
-
-    def generations(self) -> Iterator[Generation]:
-        first = 0
-        for brood in self.broods:
-            rows = slice(first, first + len(brood))
-            yield Generation(first, brood, self.errors[rows], self.states[rows])
-            first = rows.stop
+class Answer:
+    candidate: Genes
+    errors: Floats | None
+    """None if the candidate was rejected."""
+    run: str
+    time: float
+    question: str = ""
+    set_aside: str | None = None
+    """Why it is never reused: `wrong`, `stale`, or `repeat` if another stands for its candidate."""
+    id: int = 0
+    """Its row in the ledger."""

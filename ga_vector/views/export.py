@@ -2,20 +2,32 @@
 
 import csv
 from collections.abc import Iterator
+from math import isnan
 from pathlib import Path
 
+from ga_vector.core.batch import NO_PARENT
 from ga_vector.core.errors import InputError
-from ga_vector.core.facts import NO_PARENT
+from ga_vector.core.trials import State
+from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
-from ga_vector.store.records import State
-from ga_vector.views.lineage import BEST_KEPT, Lineage
+from ga_vector.search.recommend import LEADERS
 from ga_vector.views.traces import Tracer
-from ga_vector.views.words import counted, listed
+from ga_vector.views.words import UNCONFIRMED, counted, listed
 
 TABLE = "evaluations.csv"
-TRACES = [f"generations/generations_{place + 1}.txt" for place in range(BEST_KEPT)]
+TRACES = [f"generations/generations_{place + 1}.txt" for place in range(LEADERS)]
 # Lists what an export wrote, so that the next can remove that and nothing of the user's.
 MANIFEST = ".exported"
+COLUMNS = (
+    "evaluation",
+    "generation",
+    "queries",
+    "state",
+    "origin",
+    "parent_1",
+    "parent_2",
+    "objective",
+)
 MOST_GENE_COLUMNS = 2000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -25,7 +37,7 @@ def write_export(run: SavedRun, folder: Path) -> list[str]:
     lineage = Lineage(run)
     if not len(lineage.leaders):
         raise InputError(f"{run.folder}: this run has no answer yet, so nothing to export.")
-    leaders = run.archive.candidates[lineage.leaders]
+    leaders = run.trials.candidates[lineage.leaders]
     tracer = Tracer(lineage)
     traces = {
         TRACES[place]: tracer.trace(number, f"Rank {place + 1}")
@@ -43,15 +55,16 @@ def write_export(run: SavedRun, folder: Path) -> list[str]:
     with (folder / TABLE).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(_table(lineage, with_genes))
 
-    best = f"the {BEST_KEPT} best candidates, best first"
-    if len(leaders) < BEST_KEPT:
-        best = f"only {counted(len(leaders), 'candidate')}: resume the run to have {BEST_KEPT}"
-    rows = counted(len(run.archive), "evaluation")
+    best = f"the {LEADERS} best candidates, best first"
+    if len(leaders) < LEADERS:
+        best = f"only {counted(len(leaders), 'candidate')}: resume the run to have {LEADERS}"
+    rows = counted(len(run.trials), "evaluation")
     return [
         f"{folder / 'output.txt'}: {best}",
         f"{folder / 'generations'}: how each came about",
         f"{folder / TABLE}: {rows}{'' if with_genes else ', too long to list their genes'}",
         *(f"{folder / name}: the result in its field's own format" for name in own_formats),
+        *[UNCONFIRMED] * (not run.confirmed),
     ]
 
 
@@ -66,25 +79,25 @@ def _replace_manifest(folder: Path, names: list[str]) -> None:
 
 
 def _table(lineage: Lineage, with_genes: bool) -> Iterator[list[object]]:
-    run = lineage.run
-    width = run.archive.candidates.shape[1] if with_genes else 0
-    yield [
-        *("evaluation", "generation", "queries", "state", "origin", "parent_1", "parent_2"),
-        "objective",
-        *(f"'{name}" if name.startswith(FORMULA_STARTS) else name for name in run.names),
-        *(f"gene_{gene}" for gene in range(width)),
-    ]
+    run, trials = lineage.run, lineage.trials
+    width = trials.candidates.shape[1] if with_genes else 0
+    genes = [f"gene_{gene}" for gene in range(width)]
+    yield [*COLUMNS, *(_heading(name, {*COLUMNS, *genes}) for name in run.names), *genes]
     states = {state.value: state.name.lower() for state in State}
-    number = 0
-    for generation, (brood, errors) in enumerate(run.generations(), 1):
-        for origin, parents, answer, genes in zip(
-            brood.origins, brood.parents.tolist(), errors, brood.candidates, strict=True
-        ):
-            scores = [float(lineage.fitness[number]), *answer.tolist()]
+    id = 0
+    for generation, batch in enumerate(trials.batches, 1):
+        for origin, parents in zip(batch.origins, batch.parents.tolist(), strict=True):
+            scores = [float(lineage.fitness[id]), *trials.errors[id].tolist()]
             yield [
-                *(number, generation, run.queries_at[number], states[run.states[number]], origin),
+                *(id, generation, run.queries_at[id], states[trials.states[id]], origin),
                 *("" if parent == NO_PARENT else parent for parent in parents),
-                *(scores if lineage.answered[number] else [""] * len(scores)),
-                *genes[:width].tolist(),
+                *("" if isnan(score) else score for score in scores),
+                *trials.candidates[id, :width].tolist(),
             ]
-            number += 1
+            id += 1
+
+
+def _heading(name: str, taken: set[str]) -> str:
+    """An error's name, made unlike any other heading, and never a spreadsheet's formula."""
+    name = f"error {name}" if name in taken else name
+    return f"'{name}" if name.startswith(FORMULA_STARTS) else name

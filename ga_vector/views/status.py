@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ga_vector.core.account import canonical
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
-from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, ledger_path
+from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, users_ledger
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances
 from ga_vector.store.records import Totals
@@ -55,7 +56,7 @@ def all_runs(runs: Path) -> Iterator[str]:
         yield from _table([(f"run in {runs}/", "state", "queries", "best", ""), *rows])
     elif not troubles:
         yield f"There are no runs in {runs}."
-    if notes := [*troubles, *_quotas(allowances(runs / LEDGER))]:
+    if notes := [*troubles, *quota_lines(_accounts(runs))]:
         yield from ["", *notes]
 
 
@@ -63,8 +64,10 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
     run = RunStatus.at(folder)
     totals, state = run.totals, run.state
     url = stored_settings(folder)["evaluator"].get("url", "")
-    accounts = allowances(ledger_path(folder, run.is_mock))
-    own = [each for each in accounts if f"{url}/".startswith(f"{each.server}/")]
+    accounts = allowances(folder / MOCK_LEDGER)
+    if url and not run.is_mock:
+        accounts = _accounts(folder.resolve().parent)
+    own = [each for each in accounts if f"{canonical(url)}/".startswith(f"{each.server}/")]
     rows = [
         ("run", str(folder)),
         ("began", moment(run.began)),
@@ -72,12 +75,19 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
         ("queries", f"{run.spent}; {totals.failed:,} failed; {totals.reused:,} came free"),
         ("best", run.best),
         *((f"  {name}", number(error)) for name, error in (totals.errors or {}).items()),
-        *(("quota", line) for line in _quotas(own)),
+        *(("quota", line) for line in quota_lines(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
         resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)
+
+
+def _accounts(runs: Path) -> list[Allowance]:
+    """The user's; and those of release 0.1.0, at servers that no run has taken them in for."""
+    accounts = allowances(users_ledger())
+    known = {account.server for account in accounts}
+    return accounts + [each for each in allowances(runs / LEDGER) if each.server not in known]
 
 
 def _mock_quota(run: RunStatus) -> str:
@@ -87,7 +97,7 @@ def _mock_quota(run: RunStatus) -> str:
     return "mock" if left is None else f"mock, quota left {left:,}"
 
 
-def _quotas(accounts: Sequence[Allowance]) -> Iterator[str]:
+def quota_lines(accounts: Sequence[Allowance]) -> Iterator[str]:
     keys, seen = Counter(account.server for account in accounts), Counter[str]()
     for account in accounts:
         seen[account.server] += 1

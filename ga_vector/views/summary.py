@@ -1,5 +1,6 @@
 """What a run says when it ends: why, what it found, what that cost, and what to do next."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from rich.console import Console
@@ -10,6 +11,7 @@ from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
 from ga_vector.views.words import (
     HEADLINES,
+    UNCONFIRMED,
     command_line,
     counted,
     gain,
@@ -40,7 +42,10 @@ def print_summary(console: Console, outcome: Outcome, program: str) -> None:
     if outcome.is_mock:
         say(Text("These answers came from the mock server, not a real one.", "yellow"))
     if best := outcome.best:
-        console.print("", _scores(best, outcome.start, outcome.maximise))
+        say(Text(f"The aim: {printable(str(outcome.objective))}.", "dim"))
+        console.print("", _scores(best, outcome.start, outcome.objective.maximise))
+        for text in _doubts(outcome, best):
+            say(Text(text, "yellow"))
         genes = listed(best.candidate, GENES_SHOWN)
         say(Text.assemble("\n", ("Best candidate\n", "dim"), genes))
         for path in outcome.files:
@@ -51,6 +56,21 @@ def print_summary(console: Console, outcome: Outcome, program: str) -> None:
         for purpose, command in steps.items():
             line = Text.assemble((purpose.ljust(width), "dim"), (printable(command), "cyan"))
             console.print(line, soft_wrap=True)
+
+
+def _doubts(outcome: Outcome, best: Scored) -> Iterator[str]:
+    if best.standard_error is not None:
+        yield (
+            "The answers are noisy, so the best's figures are a model's estimate from all of them, "
+            f"good to ± {number(best.standard_error, 2)} (one standard error)."
+        )
+    if not outcome.confirmed:
+        yield UNCONFIRMED
+    if outcome.doubted:
+        yield (
+            f"One answer looks far better still (fitness {number(outcome.doubted.fitness)}). It is "
+            "left out until a resume has checked it."
+        )
 
 
 def _cost(outcome: Outcome) -> str:

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from ga_vector.core.arrays import Floats
-from ga_vector.core.facts import Origin
-from ga_vector.views.lineage import Lineage
+from ga_vector.core.batch import Origin
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.words import NO_ANSWER, counted, listed
 
 # These keep a trace to a few megabytes, however large the run.
@@ -27,6 +27,9 @@ ORIGINS = {
     Origin.OFFSPRING: "a child of two members, by selection, crossover and mutation",
     Origin.RANDOM: "drawn at random",
     Origin.SCRIPT: "asked by the user's own script",
+    Origin.CHECK: "asked again, to bear its answer out",
+    Origin.SUSPECT: "asked again, as its answer was at odds with the others",
+    Origin.CONTROL: "asked again, to see whether the evaluator had changed",
 }
 NEARBY = 3
 UNBRED = """\
@@ -37,7 +40,7 @@ generations nearest to it that did breed, and * now marks where it takes part in
 class Tracer:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
-        self._genes = cache(lambda number: listed(lineage.archive.candidates[number], MOST_GENES))
+        self._genes = cache(lambda number: listed(lineage.trials.candidates[number], MOST_GENES))
 
     def trace(self, number: int, title: str) -> str:
         """How one evaluation came about."""
@@ -57,7 +60,7 @@ class Tracer:
             own = lineage.generations[number]
             nearest = sorted(lineage.bred, key=lambda each: abs(each - own))[:NEARBY]
             blocks += [UNBRED, *(self.generation(each, {number}) for each in sorted(nearest))]
-        errors = self._errors(lineage.archive.errors[number])
+        errors = self._errors(lineage.trials.errors[number])
         head = f"{title}: {self._scored(number)}\n{errors}\n{self._genes(number)}"
         key = [KEY, *(f"  {each:10} {ORIGINS[each]}" for each in Origin if each in origins)]
         return "\n\n".join([head, "\n".join(key), *blocks]) + "\n"
@@ -65,7 +68,7 @@ class Tracer:
     def generation(self, generation: int, kin: Set[int] = frozenset()) -> str:
         """One generation's stages, with `kin` marked, and the parents of those born in it."""
         lineage = self._lineage
-        brood = lineage.run.broods[generation]
+        batch = lineage.run.trials.batches[generation]
         born = (each for each in kin if lineage.generations[each] == generation)
         marked = {*kin, *(parent for child in born for parent in lineage.parents(child))}
         members = _some(lineage.members(generation).tolist(), marked)
@@ -80,8 +83,8 @@ class Tracer:
             return [line(each, self._scored(each), self._genes(each)) for each in numbers]
 
         stages = {}
-        if population := _some(brood.population.tolist(), marked):
-            stages[f"Initial population{_share(population, brood.population)}"] = whole(population)
+        if population := _some(batch.population.tolist(), marked):
+            stages[f"Initial population{_share(population, batch.population)}"] = whole(population)
         if crossed:
             stages["After selection (the parents, in pairs)"] = [
                 row
@@ -99,8 +102,8 @@ class Tracer:
             stages["Proposed without selection, crossover or mutation"] = [
                 row for other in others for row in [*whole([other]), *self._step(other)]
             ]
-        size = counted(len(brood), "candidate") + _share(members, brood.candidates)
-        heading = f"=== Generation {generation + 1}: {brood.activity}, {size} ==="
+        size = counted(len(batch), "candidate") + _share(members, batch.candidates)
+        heading = f"=== Generation {generation + 1}: {batch.activity}, {size} ==="
         return "\n\n".join([heading, *("\n".join([name, *rows]) for name, rows in stages.items())])
 
     def _scored(self, number: int) -> str:
@@ -116,14 +119,14 @@ class Tracer:
     def _step(self, number: int) -> Iterator[str]:
         """What a candidate that was not bred changed, and how that turned out."""
         lineage = self._lineage
-        candidates = lineage.archive.candidates
+        candidates = lineage.trials.candidates
         for parent in lineage.parents(number):
             changed = np.flatnonzero(candidates[number] != candidates[parent])
             yield f"    genes changed from #{parent}: {listed(changed, MOST_GENES)}"
         if np.isfinite(predicted := lineage.predicted[number]).all():
             yield f"    predicted: {self._errors(predicted)}"
         if lineage.answered[number]:
-            yield f"    answered:  {self._errors(lineage.archive.errors[number])}"
+            yield f"    answered:  {self._errors(lineage.trials.errors[number])}"
 
     def _parentage(self, child: int) -> str:
         return " x ".join(f"#{parent}" for parent in self._lineage.parents(child))

@@ -11,6 +11,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.runtime import shell
 
 NO_ANSWER = "no answer"
+UNCONFIRMED = "The best's answer has not been confirmed. A resume, or submit, asks for it again."
 MOCK = "mock server"
 HEADLINES = {
     Stop.CONVERGED: "Converged",
@@ -51,7 +52,9 @@ def duration(seconds: float) -> str:
 
 
 def moment(since_epoch: float) -> str:
-    return f"{datetime.fromtimestamp(since_epoch).astimezone():%a %d %b %H:%M:%S %Z}"
+    time = datetime.fromtimestamp(since_epoch).astimezone()
+    year = f" {time.year}" * (time.year != datetime.now().year)
+    return f"{time:%a %d %b}{year} {time:%H:%M:%S %Z}"
 
 
 def number(value: float, digits: int = 6) -> str:

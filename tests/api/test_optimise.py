@@ -136,7 +136,8 @@ def test_ctrl_c_saves_the_run_and_resume_goes_on():
     assert open_run("runs/cut").stop is Stop.INTERRUPTED
     resumed = optimise(function, **arguments)
     unbroken = optimise(FORMS["value",], **arguments | {"name": "whole"})
-    assert resumed.candidates.tolist() == unbroken.candidates.tolist()
+    is_new = np.array(resumed.origins) != "check"
+    assert resumed.candidates[is_new].tolist() == unbroken.candidates[:-1].tolist()
     with pytest.raises(InputError, match="only that program has it"):
         optimise(name="cut", resume=True)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from ga_vector.cli import main
-from tests.support.runs import KEY, ROOT, config_file, error_server, finish, spawn, truth
+from tests.support.runs import KEY, ROOT, config_file, error_server, finish, new_user, spawn, truth
 
 
 @pytest.fixture
@@ -58,10 +58,11 @@ def test_a_noisy_function_does_not_spoil_the_json(server, tmp_path):
     assert {"a", "b"} < set(err.splitlines())
 
 
-def test_the_live_view_costs_no_request(server, cli, monkeypatch):
+def test_the_live_view_costs_no_request(server, cli, monkeypatch, tmp_path):
     plain = cli("--config settings.yaml --runs plain")[2]
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)
+    new_user(monkeypatch, tmp_path)
     live = cli("--config settings.yaml --runs live")[2]
 
     assert ("━" in plain, "━" in live) == (False, True)
@@ -145,8 +146,8 @@ def test_a_history_is_read_once_and_a_copied_run_needs_no_other_file(server, cli
     for name in "log.csv", "settings.yaml":
         (tmp_path / name).unlink()
     assert cli("--resume elsewhere/b --budget 6")[0] == 0
-    assert server.vectors[1] == (0.1, 0.2, 0.3)
-    assert len(set(server.vectors)) == len(server.vectors) == 6
+    assert server.vectors[2] == (0.1, 0.2, 0.3)
+    assert (len(set(server.vectors)), len(server.vectors)) == (4, 6)  # with two checks
 
 
 @pytest.mark.parametrize(
@@ -182,8 +183,9 @@ def test_bad_input_sends_nothing_and_leaves_no_run(server, cli, tmp_path, line, 
     assert not list(tmp_path.glob("runs/*/"))
 
 
-def test_a_read_only_run_can_be_read_and_refuses_to_go_on(server, cli):
+def test_a_read_only_run_can_be_read_and_refuses_to_go_on(server, cli, monkeypatch):
     with tempfile.TemporaryDirectory() as runs:  # which, unlike pytest's, another user may enter
+        new_user(monkeypatch, Path(runs))
         cli(f"--config settings.yaml --runs {runs} --name a")
         cli(f"status {runs}/a")
         for path in Path(runs), *Path(runs).rglob("*"):

@@ -20,6 +20,7 @@ from ga_vector.mock.settings import Faults, MockSettings, RegressionSurface
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from tests.support.fitness import PYTHON, is_running, logged, truth, wait_until, write_module
+from tests.support.runs import new_user, proposed
 from tests.support.service import service
 
 MAIN = Path(__file__).parents[2] / "main.py"
@@ -122,14 +123,15 @@ def test_a_rejected_candidate_does_not_spoil_the_next(subject):
 
 
 def test_the_budget_is_exact_and_only_paid_answers_outlive_a_run(subject, tmp_path):
-    first = optimise(settings=subject.settings(budget=5), runs=tmp_path, workers=3)
+    settings = subject.settings(budget=5) | {"search.batch": 1}
+    first = optimise(settings=settings, runs=tmp_path, workers=3)
     assert first.queries == len(subject.calls()) == 5
     assert first.errors.tolist() == [list(subject.truth(row)) for row in first.candidates.tolist()]
 
-    optimise(settings=subject.settings(budget=5), runs=tmp_path)
+    optimise(settings=settings, runs=tmp_path)
     distinct = set(map(tuple, subject.calls()))
-    # A paid run checks one old answer, and spends the rest of its budget on new candidates.
-    assert (len(subject.calls()), len(distinct)) == (10, 9 if subject.paid else 5)
+    # Each paid run confirms its best, and the second checks one old answer too.
+    assert (len(subject.calls()), len(distinct)) == (10, 7 if subject.paid else 5)
 
 
 @pytest.mark.parametrize(
@@ -138,8 +140,12 @@ def test_the_budget_is_exact_and_only_paid_answers_outlive_a_run(subject, tmp_pa
 )
 def test_a_killed_run_resumes_to_the_same_end(kind, workers, tmp_path, monkeypatch):
     with subject_of(kind, tmp_path) as subject:
-        config = tmp_path / "settings.yaml"
-        config.write_text(json.dumps(subject.settings(budget=None, workers=workers)))
+        config, settings = (
+            tmp_path / "settings.yaml",
+            subject.settings(budget=None, workers=workers),
+        )
+        settings["search"] = settings["search"] | {"batch": 1}
+        config.write_text(json.dumps(settings))
         command = [sys.executable, MAIN, "--config", config, "--runs", tmp_path, "--name", "cut"]
         with monkeypatch.context() as patch:
             patch.setenv("MODEL_SECONDS", "0.03")
@@ -159,10 +165,15 @@ def test_a_killed_run_resumes_to_the_same_end(kind, workers, tmp_path, monkeypat
         resumed = optimise(
             runs=tmp_path, name="cut", resume=True, budget=cut.queries + 8, workers=1
         )
-        asked_again = set(map(tuple, subject.calls()[before:]))
-        assert not asked_again & set(map(tuple, cut.candidates[np.isfinite(cut.fitness)].tolist()))
+        ours = proposed(tmp_path / "cut")
+        assert len(subject.calls()) - before == 8
+        assert len(ours) >= saved + 6  # but for the checks on resume and at the end
+        assert len(set(map(tuple, subject.calls()[before:])) - set(ours[:saved])) >= 6
 
-        unbroken = optimise(settings=subject.settings(budget=len(resumed)), runs=tmp_path / "other")
-        assert len(resumed) >= saved + 8
-        np.testing.assert_array_equal(resumed.candidates, unbroken.candidates)
-        np.testing.assert_array_equal(resumed.errors, unbroken.errors)
+        new_user(monkeypatch, tmp_path)
+        settings = subject.settings(budget=len(ours) + 1)
+        unbroken = optimise(settings=settings, runs=tmp_path / "other")
+        assert ours == proposed(unbroken.folder)[: len(ours)]
+        assert resumed.errors.tolist() == [
+            list(subject.truth(x)) for x in resumed.candidates.tolist()
+        ]

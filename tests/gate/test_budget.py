@@ -9,9 +9,19 @@ import pytest
 
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
 from ga_vector.results.saved import SavedRun
-from ga_vector.store.records import State
-from tests.support.runs import START, begin, error_server, resume, same_best, truth
+from tests.support.runs import (
+    START,
+    begin,
+    checks,
+    error_server,
+    new_user,
+    proposed,
+    resume,
+    same_best,
+    truth,
+)
 
 
 @pytest.mark.parametrize("budget", [1, 5, 19, 21])
@@ -25,17 +35,22 @@ def test_a_partial_generation_is_paid_exactly_and_counts(tmp_path, server, budge
     assert outcome.start.candidate.tolist() == START
 
 
-@pytest.mark.parametrize("guide", ["none", "auto"])
-def test_a_run_stopped_after_every_query_asks_what_an_unbroken_one_does(tmp_path, server, guide):
-    whole = begin(tmp_path / "whole" / "a", server.url, budget=18, search__guide=guide)
-    unbroken, folder = server.vectors[:], tmp_path / "broken" / "a"
+@pytest.mark.parametrize("step", [2, 3, 4, 7])
+def test_a_run_stopped_again_and_again_proposes_what_an_unbroken_one_does(
+    tmp_path, server, monkeypatch, step
+):
+    begin(tmp_path / "whole" / "a", server.url, budget=40)
+    unbroken, folder = proposed(tmp_path / "whole" / "a"), tmp_path / "broken" / "a"
     server.vectors.clear()
+    new_user(monkeypatch, tmp_path)
 
-    begin(folder, server.url, budget=1, search__guide=guide)
-    outcomes = [resume(folder, budget=budget) for budget in range(2, 19)]
+    begin(folder, server.url, budget=1)
+    for budget in range(1 + step, 40, step):
+        assert resume(folder, budget=budget).queries == len(server.vectors) == budget
 
-    assert server.vectors == unbroken
-    assert same_best(outcomes[-1], whole)
+    broken = proposed(folder)
+    assert broken == unbroken[: len(broken)] == list(dict.fromkeys(server.vectors))
+    assert len(broken) == budget - checks(folder) > 6
 
 
 def test_the_budget_is_the_total_over_resumes(tmp_path, server):
@@ -67,38 +82,41 @@ def test_a_resume_refuses_another_problem(tmp_path, server, change, field):
 
 def test_a_new_objective_rescores_old_answers_for_free(tmp_path, server):
     begin(tmp_path / "a", server.url, budget=22)
-    ranked = sorted(server.vectors, key=lambda vector: -truth(vector)[1])
+    ranked = sorted(set(server.vectors), key=lambda vector: -truth(vector)[1])
     rescored = resume(tmp_path / "a", objective__train=0, objective__goal="maximise")
 
     assert len(server.vectors) == 22
     assert tuple(rescored.best.candidate) == ranked[0]
 
-    resume(tmp_path / "a", budget=23)
+    resume(tmp_path / "a", budget=25)
     saved = SavedRun.open(tmp_path / "a")
-    assert saved.states[:23].tolist() == [State.ANSWERED] * 23
-    population = saved.archive.candidates[saved.broods[-1].population]
+    assert saved.trials.answered(range(len(saved.trials))).sum() == 25
+    population = saved.trials.candidates[saved.trials.previous.population]
     assert list(map(tuple, population)) == ranked[:5]
 
 
 def test_new_operators_do_not_pay_for_the_old_ones_candidates(tmp_path, server):
     begin(tmp_path / "a", server.url, budget=7)
-    stale = SavedRun.open(tmp_path / "a").archive.candidates[7:]
+    trials = SavedRun.open(tmp_path / "a").trials
+    stale = trials.candidates[trials.pending]
     resume(tmp_path / "a", budget=15, search__crossover__kind="blend", evaluator__timeout=5)
 
-    assert len(stale) == 3
+    assert len(stale) == 4
     assert len(server.vectors) == 15
     assert not set(map(tuple, stale)) & set(server.vectors)
 
 
 def test_a_changed_search_withdraws_only_what_was_not_answered(tmp_path, server):
     server.script = lambda number, vector: (500, "oops") if 7 <= number <= 9 else None
-    begin(tmp_path / "a", server.url, budget=11)
-    assert SavedRun.open(tmp_path / "a").states[5:].tolist() == [1, 0, 1, 1, 0]
-    resume(tmp_path / "a", budget=16, seed=2)
+    begin(tmp_path / "a", server.url, budget=12)
+    assert SavedRun.open(tmp_path / "a").trials.states[5:10].tolist() == [1, 0, 1, 1, 0]
+    resume(tmp_path / "a", budget=19, seed=2)
 
-    saved = SavedRun.open(tmp_path / "a")
-    assert list(map(len, saved.broods)) == [5, 3, 5]
-    assert saved.errors.tolist() == list(map(truth, saved.archive.candidates))
+    trials = SavedRun.open(tmp_path / "a").trials
+    kept = trials.states == State.ANSWERED
+    assert np.flatnonzero(~kept).tolist() == [6, 9]
+    assert set(trials.states[~kept]) == {State.WITHDRAWN}
+    assert trials.errors[kept].tolist() == list(map(truth, trials.candidates[kept]))
 
 
 @pytest.mark.parametrize("guide", ["none", "auto"])
@@ -108,9 +126,8 @@ def test_no_unsent_candidate_is_ever_told_as_a_failure(tmp_path, server, guide, 
     changes = {"objective__train": 3, "search__guide": "auto", "evaluator__daily_quota": None}
     resume(tmp_path / "a", budget=quota + 6, **changes)
 
-    saved = SavedRun.open(tmp_path / "a")
-    assert len(set(server.vectors)) == len(server.vectors) > quota
-    assert all(np.isfinite(errors).all() for _, errors in list(saved.generations())[:-1])
+    assert len(set(server.vectors)) == len(server.vectors) - checks(tmp_path / "a") > quota
+    assert State.FAILED not in SavedRun.open(tmp_path / "a").trials.states
 
 
 def test_a_space_smaller_than_the_budget_is_used_up(tmp_path, server):
@@ -145,10 +162,12 @@ def test_charged_failures_of_many_workers_stay_within_the_budget(tmp_path, serve
 
     assert outcome.queries == len(server.vectors) == 10
     saved = SavedRun.open(tmp_path / "a")
-    answered = saved.states == State.ANSWERED
+    answered = saved.trials.states == State.ANSWERED
     assert answered.sum() == 10 - outcome.failed < 10
-    assert saved.errors[answered].tolist() == list(map(truth, saved.archive.candidates[answered]))
-    assert np.isnan(saved.errors[~answered]).all()
+    assert saved.trials.errors[answered].tolist() == list(
+        map(truth, saved.trials.candidates[answered])
+    )
+    assert np.isnan(saved.trials.errors[~answered]).all()
 
 
 def test_the_time_limit_stops_a_run_that_has_no_budget(tmp_path, server):

@@ -15,13 +15,24 @@ import pytest
 
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
 from ga_vector.results.saved import SavedRun
 from ga_vector.store.folders import JOURNAL, LEDGER
-from ga_vector.store.records import State
 from tests.support.fitness import wait_until
-from tests.support.runs import ROOT, begin, config_file, finish, resume, same_best, spawn
+from tests.support.runs import (
+    ROOT,
+    begin,
+    checks,
+    config_file,
+    finish,
+    new_user,
+    proposed,
+    resume,
+    same_best,
+    spawn,
+)
 
 
 def launch(runs, name, config, *arguments, **options):
@@ -38,10 +49,11 @@ def stall_from(server, first):
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
+def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, monkeypatch, workers):
     whole = begin(tmp_path / "whole" / "a", server.url)
     unbroken = set(server.vectors)
     server.vectors.clear()
+    new_user(monkeypatch, tmp_path)
     release = stall_from(server, 7)
     process = launch(tmp_path, "a", config_file(tmp_path, server.url, workers=workers))
     wait_until(lambda: len(server.vectors) == 6 + workers)
@@ -52,17 +64,19 @@ def test_a_kill_repeats_only_the_requests_in_flight(tmp_path, server, workers):
     process.kill()
     finish(process)
     release.set()
-    outcome = resume(tmp_path / "a", budget=20 + workers)
+    outcome = resume(tmp_path / "a", budget=20 + workers + 1)  # and the check on resume
 
     assert (outcome.queries, outcome.failed) == (len(server.vectors), workers)
     assert outcome.quota_left == 200 - len(server.vectors)
     assert set(server.vectors) == unbroken
     assert same_best(outcome, whole)
     assert f"includes {workers} lost in flight" in outcome.reason
-    assert not list(tmp_path.glob(".ledger*"))
+    assert not list(tmp_path.rglob(".ledger*"))
 
 
-def test_a_run_killed_just_after_an_answer_goes_on_elsewhere_without_its_ledger(tmp_path, server):
+def test_a_run_killed_just_after_an_answer_goes_on_elsewhere_without_its_ledger(
+    tmp_path, server, monkeypatch
+):
     dies_on_seeing_it = f"""
 import os, pathlib
 from tests.support.runs import Observer, begin
@@ -75,35 +89,38 @@ begin(pathlib.Path({str(tmp_path / "here" / "a")!r}), {server.url!r}, Fatal())
     subprocess.run([sys.executable, "-c", dies_on_seeing_it], cwd=ROOT, check=False)
     assert len(server.vectors) == 7
     shutil.copytree(tmp_path / "here" / "a", tmp_path / "there" / "a")
+    new_user(monkeypatch, tmp_path / "there")
     outcome = resume(tmp_path / "there" / "a")
 
-    assert (outcome.queries, outcome.failed, len(set(server.vectors))) == (20, 0, 20)
+    assert (outcome.queries, outcome.failed, outcome.quota_left) == (20, 0, 180)
+    assert (len(set(server.vectors)), checks(tmp_path / "there" / "a")) == (18, 2)
     assert {path.name for path in (tmp_path / "there").rglob("*.sqlite*")} == {JOURNAL, LEDGER}
 
 
 def test_an_answer_that_reached_only_the_ledger_is_not_paid_for_again(tmp_path, server):
-    begin(tmp_path / "a", server.url, budget=7)
+    begin(tmp_path / "a", server.url, evaluator__daily_quota=7)
     with closing(sqlite3.connect(tmp_path / "a" / "journal.sqlite")) as journal, journal:
-        journal.execute("DELETE FROM evaluations WHERE number = 6")
-        journal.execute("UPDATE requests SET fate = NULL WHERE evaluation = 6")
+        journal.execute("DELETE FROM trials WHERE id = 6")
+        journal.execute("UPDATE requests SET fate = NULL WHERE trial = 6")
 
-    outcome = resume(tmp_path / "a", budget=10)
+    outcome = resume(tmp_path / "a", budget=10, evaluator__daily_quota=10)
 
     assert (outcome.queries, outcome.failed, outcome.reused) == (10, 0, 0)
-    assert len(server.vectors) == len(set(server.vectors)) == 10
-    assert set(SavedRun.open(tmp_path / "a").states) == {State.ANSWERED}
+    assert len(server.vectors) - checks(tmp_path / "a") == len(set(server.vectors)) == 8
+    assert proposed(tmp_path / "a") == list(dict.fromkeys(server.vectors))
+    assert State.REUSED not in SavedRun.open(tmp_path / "a").trials.states
 
 
 def test_sigterm_in_a_reply_that_never_comes(tmp_path, server):
     release = stall_from(server, 4)
-    process = launch(tmp_path, "a", config_file(tmp_path, server.url))
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url, evaluator__timeout=1))
     wait_until(lambda: len(server.vectors) == 4)
     process.terminate()
     status, out, _ = finish(process)
     release.set()
 
     assert (status, json.loads(out)["stop"], len(server.vectors)) == (130, "interrupted", 4)
-    assert (SavedRun.open(tmp_path / "a").states == State.ANSWERED).sum() == 3
+    assert (SavedRun.open(tmp_path / "a").trials.states == State.ANSWERED).sum() == 3
 
 
 def test_ctrl_c_keeps_a_reply_that_is_just_arriving(tmp_path, server):
@@ -114,7 +131,7 @@ def test_ctrl_c_keeps_a_reply_that_is_just_arriving(tmp_path, server):
     outcome = begin(tmp_path / "a", server.url)
 
     assert (outcome.stop, len(server.vectors)) == (Stop.INTERRUPTED, 4)
-    assert (SavedRun.open(tmp_path / "a").states == State.ANSWERED).sum() == 4
+    assert (SavedRun.open(tmp_path / "a").trials.states == State.ANSWERED).sum() == 4
     assert signal.getsignal(signal.SIGINT) is handler
 
 
@@ -152,20 +169,22 @@ def test_four_processes_never_exceed_one_quota(tmp_path, server):
     assert {status for status, _, _ in results} <= {0, 3}
 
 
-def test_two_processes_that_want_one_vector_pay_once_whatever_their_hash_seed(tmp_path, server):
+def test_two_processes_that_want_one_vector_pay_once_whatever_their_hash_seed(
+    tmp_path, server, home
+):
     release = threading.Event()
     server.script = lambda number, vector: release.wait(120) and "[1, 1]"
     config = config_file(
         tmp_path, server.url, budget=99, search__guide="auto", evaluator__daily_quota=12
     )
     processes = [launch(tmp_path, n, config, environment={"PYTHONHASHSEED": n}) for n in "12"]
-    wait_until(lambda: len(list(tmp_path.glob(".ledger*"))) == 2)
+    wait_until(lambda: len(list(home.glob(".ledger*"))) == 2)
     release.set()
     list(map(finish, processes))
 
     assert len(server.vectors) == len(set(server.vectors)) == 12
     for name in "12":
         assert (
-            list(map(tuple, SavedRun.open(tmp_path / name).archive.candidates[:12]))
+            list(map(tuple, SavedRun.open(tmp_path / name).trials.candidates[:12]))
             == server.vectors
         )

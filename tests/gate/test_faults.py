@@ -9,8 +9,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ga_vector.core.facts import Brood, Origin
+from ga_vector.core.batch import Batch, Origin
+from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
 from ga_vector.gate import retry
 from ga_vector.gate.cancellation import Halt
 from ga_vector.gate.gate import Gate
@@ -22,13 +24,14 @@ from ga_vector.run import run
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.journal import Journal
-from ga_vector.store.records import State
 from tests.support.runs import (
     KEY,
     ROOT,
     START,
     Diary,
     begin,
+    new_user,
+    proposed,
     resume,
     same_best,
     settings_for,
@@ -37,6 +40,7 @@ from tests.support.runs import (
 
 JUNK = ["NaN", "null", '"abc"', "true", "[1e999, 1]", "<html>Log in</html>", "[0, 0, 0]", ""]
 JUNK += ["[NaN, 0]", "[true, false]", '["0", "0"]', "[null, 0]", "[0, 0", "0", "[" * 10_000]
+SUM = Objective(("train", "validation"), (1, 1))
 ELEVEN = {"start": [1e-12] * 11}
 
 
@@ -48,7 +52,7 @@ def closed_port():
 
 def test_junk_is_retried_and_never_kept(tmp_path, server):
     server.script = lambda number, vector: JUNK[number // 2] if number % 2 else None
-    outcome = begin(tmp_path / "a", server.url, budget=2 * len(JUNK))
+    outcome = begin(tmp_path / "a", server.url, budget=99, evaluator__daily_quota=2 * len(JUNK))
 
     assert server.vectors[0::2] == server.vectors[1::2]
     assert outcome.failed == len(JUNK)
@@ -56,7 +60,7 @@ def test_junk_is_retried_and_never_kept(tmp_path, server):
     begin(tmp_path / "b", server.url, budget=2)
     for saved in map(SavedRun.open, [tmp_path / "a", tmp_path / "b"]):
         kept = slice(len(JUNK))
-        assert saved.errors[kept].tolist() == list(map(truth, saved.archive.candidates[kept]))
+        assert saved.trials.errors[kept].tolist() == list(map(truth, saved.trials.candidates[kept]))
 
 
 def test_a_rejected_candidate_is_never_sent_again_and_a_busy_server_is(tmp_path, server):
@@ -85,7 +89,9 @@ def test_a_region_that_always_fails_neither_wedges_nor_eats_the_budget(tmp_path,
     outcome = begin(tmp_path / "a", server.url, budget=100)
 
     saved = SavedRun.open(tmp_path / "a")
-    given_up, answered = (np.sum(saved.states == state) for state in (State.FAILED, State.ANSWERED))
+    given_up, answered = (
+        np.sum(saved.trials.states == state) for state in (State.FAILED, State.ANSWERED)
+    )
     assert outcome.stop == Stop.BUDGET
     assert given_up > 5
     assert 100 - answered <= 3 * given_up + 3
@@ -94,16 +100,13 @@ def test_a_region_that_always_fails_neither_wedges_nor_eats_the_budget(tmp_path,
 @contextmanager
 def lone_candidates(tmp_path, url):
     def ask(gene):
-        generation = journal.begin(Brood.of("asking", np.array([[gene]]), Origin.MODEL))
-        gate.evaluate(generation)
-        return generation.states[0]
+        gate.evaluate(journal.add(Batch.of("asking", np.array([[gene]]), Origin.MODEL)))
+        return journal.trials.states[-1]
 
-    with (
-        Journal.create(tmp_path / "a", {}, ["train", "validation"]) as journal,
-        settings_for(url).evaluator.open() as evaluator,
-        Gate.open(journal, evaluator, tmp_path / "ledger.sqlite") as gate,
-    ):
-        yield ask
+    with Journal.create(tmp_path / "a", {}, SUM.names) as journal:
+        journal.load(SUM)
+        with settings_for(url).evaluator.open() as evaluator, Gate.open(journal, evaluator) as gate:
+            yield ask
 
 
 def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_path, server):
@@ -116,7 +119,7 @@ def test_a_lone_candidate_is_given_up_only_if_the_server_answers_another(tmp_pat
         with pytest.raises(Halt, match="8 tries in a row"):
             ask(3.0)
     with Journal.read(tmp_path / "a") as journal:
-        assert journal.past().states[-1] == State.PENDING
+        assert journal.load(SUM).states[-1] == State.PENDING
 
 
 def test_once_failing_candidates_are_common_each_costs_two_queries(tmp_path, server):
@@ -129,9 +132,12 @@ def test_once_failing_candidates_are_common_each_costs_two_queries(tmp_path, ser
 
 
 @pytest.mark.parametrize("workers", [1, 4])
-def test_a_server_that_goes_down_stops_the_run_and_loses_no_candidate(tmp_path, server, workers):
+def test_a_server_that_goes_down_stops_the_run_and_loses_no_candidate(
+    tmp_path, server, monkeypatch, workers
+):
     whole = begin(tmp_path / "whole" / "a", server.url, budget=25)
-    unbroken = server.vectors[:]
+    unbroken = proposed(tmp_path / "whole" / "a")
+    new_user(monkeypatch, tmp_path)
     server.script = lambda number, vector: (500, "down") if number > 25 + 7 else None
 
     stopped = begin(tmp_path / "a", server.url, budget=100, workers=workers)
@@ -140,8 +146,8 @@ def test_a_server_that_goes_down_stops_the_run_and_loses_no_candidate(tmp_path, 
     assert "HTTP 500" in stopped.reason
     assert stopped.queries == len(server.vectors) - 25 <= 7 + 7 + workers
     server.script = None
-    assert same_best(resume(tmp_path / "a", budget=25 + stopped.failed), whole)
-    assert list(map(tuple, SavedRun.open(tmp_path / "a").archive.candidates)) == unbroken
+    assert same_best(resume(tmp_path / "a", budget=25 + stopped.failed + 1), whole)
+    assert proposed(tmp_path / "a") == unbroken
 
 
 def test_a_request_that_never_left_is_free(tmp_path):

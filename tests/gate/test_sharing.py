@@ -9,19 +9,20 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from ga_vector import open_run
 from ga_vector.core.account import DAY, HOUR
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
 from ga_vector.results.saved import SavedRun
-from ga_vector.store.records import State
-from tests.support.runs import START, Diary, begin, error_server, resume, truth
+from tests.support.runs import START, Diary, begin, checks, error_server, resume, truth
 
 
 def scaled(factor):
     return lambda number, vector: json.dumps([factor * error for error in truth(vector)])
 
 
-def age_requests(runs, seconds):
-    with closing(sqlite3.connect(runs / "ledger.sqlite")) as ledger, ledger:
+def age_requests(home, seconds):
+    with closing(sqlite3.connect(home / "ledger.sqlite")) as ledger, ledger:
         ledger.execute("UPDATE requests SET time = time - ?", [seconds])
 
 
@@ -29,39 +30,41 @@ def test_a_second_run_pays_one_check_and_then_only_for_new_vectors(tmp_path, ser
     begin(tmp_path / "a", server.url, budget=20)
     second = begin(tmp_path / "b", server.url + "/", budget=6)
 
-    assert (second.queries, second.reused, second.quota_left) == (6, 20, 174)
+    assert (second.queries, second.reused, second.quota_left) == (6, 19, 174)
     assert server.vectors[20] == tuple(START)
-    assert len(set(server.vectors)) == 25
+    assert len(set(server.vectors)) == 19 + 4
     saved = SavedRun.open(tmp_path / "b")
-    assert saved.states.tolist() == [State.REUSED] * 20 + [State.ANSWERED] * 5
-    assert saved.queries_at.tolist() == [1] * 20 + [2, 3, 4, 5, 6]
+    expected = [State.REUSED] * 19 + [State.ANSWERED] * 4 + [State.PENDING] * 2 + [State.ANSWERED]
+    assert saved.trials.states.tolist() == expected
+    assert saved.queries_at.tolist() == [1] * 19 + [2, 3, 4, 5, 5, 5, 6]
 
 
 def test_the_check_is_not_repeated_on_resume_nor_made_without_need(tmp_path, server):
     begin(tmp_path / "a", server.url, budget=20)
     begin(tmp_path / "b", server.url, budget=1)
-    assert resume(tmp_path / "b", budget=2).reused == 20
+    assert resume(tmp_path / "b", budget=4).reused == 19
     begin(tmp_path / "c", server.url, budget=5, space__start=[4, 4, 4])
 
-    assert len(server.vectors) - len(set(server.vectors)) == 1
+    repeats = len(server.vectors) - len(set(server.vectors))
+    assert repeats - sum(checks(tmp_path / name) for name in "abc") == 1
 
 
 def noisy(factor):
     return lambda number, vector: scaled(factor * (1 + 0.002 * (-1) ** number))(number, vector)
 
 
-@pytest.mark.parametrize(("factor", "checks"), [(1.000001, 2), (1.02, 2), (1.2, 1)])
-def test_any_change_of_an_exact_server_sets_its_answers_aside(tmp_path, server, factor, checks):
+@pytest.mark.parametrize(("factor", "asked"), [(1.000001, 2), (1.02, 2), (1.2, 1)])
+def test_any_change_of_an_exact_server_sets_its_answers_aside(tmp_path, server, factor, asked):
     begin(tmp_path / "a", server.url, budget=10)
     server.script = scaled(factor)
     diary = Diary()
-    begin(tmp_path / "b", server.url, diary, budget=9 + checks)
+    begin(tmp_path / "b", server.url, diary, budget=9 + asked)
 
     assert "set aside" in diary.notices[0]
-    assert server.vectors[10:].count(tuple(START)) == checks
-    saved = SavedRun.open(tmp_path / "b")
-    assert (saved.errors == factor * np.array(list(map(truth, saved.archive.candidates)))).all()
-    assert begin(tmp_path / "c", server.url, budget=2).reused == 10
+    assert server.vectors[10:].count(tuple(START)) == asked
+    run = open_run(tmp_path / "b")
+    assert (run.errors == factor * np.array(list(map(truth, run.candidates)))).all()
+    assert begin(tmp_path / "c", server.url, budget=2).reused == 9
 
 
 def test_noise_is_measured_once_and_hides_no_larger_change(tmp_path, server):
@@ -72,7 +75,7 @@ def test_noise_is_measured_once_and_hides_no_larger_change(tmp_path, server):
     server.script = noisy(1.04)
     third = begin(tmp_path / "d", server.url, budget=2)
 
-    assert [each.reused for each in (first, second, third)] == [5, 5, 1]
+    assert [each.reused for each in (first, second, third)] == [4, 4, 1]
 
 
 def test_fresh_answers_do_not_vouch_for_older_ones(tmp_path, server):
@@ -81,7 +84,9 @@ def test_fresh_answers_do_not_vouch_for_older_ones(tmp_path, server):
     begin(tmp_path / "new", server.url, budget=1, space__start=[4, 4, 4])
     begin(tmp_path / "both", server.url, budget=5, space__start=[[4, 4, 4], START])
 
-    assert SavedRun.open(tmp_path / "both").errors[1].tolist() == [2 * e for e in truth(START)]
+    assert SavedRun.open(tmp_path / "both").trials.errors[1].tolist() == [
+        2 * e for e in truth(START)
+    ]
 
 
 def test_another_key_or_server_shares_nothing(tmp_path, server, monkeypatch):
@@ -103,15 +108,15 @@ def test_each_mock_run_has_its_own_quota_and_resumes_on_a_new_port(tmp_path):
     assert (resumed.stop, resumed.queries) == (Stop.QUOTA, 6)
 
 
-def test_the_quota_spans_runs_and_frees_a_day_after_each_request(tmp_path, server):
+def test_the_quota_spans_runs_and_frees_a_day_after_each_request(tmp_path, server, home):
     begin(tmp_path / "a", server.url, budget=4, evaluator__daily_quota=10)
-    age_requests(tmp_path, HOUR)
+    age_requests(home, HOUR)
     stopped = begin(tmp_path / "b", server.url, evaluator__daily_quota=10, space__start=[4, 4, 4])
 
     assert (stopped.stop, stopped.quota_left, len(server.vectors)) == (Stop.QUOTA, 0, 10)
     assert server.times[0] <= stopped.frees_at - DAY + HOUR <= server.times[1]
     assert resume(tmp_path / "b").queries == 6
-    age_requests(tmp_path, DAY - HOUR)
+    age_requests(home, DAY - HOUR)
     assert resume(tmp_path / "b").queries == 10
 
 

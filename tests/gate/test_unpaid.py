@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import State
 from ga_vector.evaluators.base import Evaluator, Rejected, Unusable
 from ga_vector.gate.job import JOB_SECONDS
 from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
 from ga_vector.store.journal import COMMIT_SECONDS
-from ga_vector.store.records import State
 from tests.support.runs import Diary, same_best, settings_for, truth
 
 
@@ -31,7 +31,8 @@ class Free(Evaluator):
 
 
 def go(folder, evaluator, resume=False, observer=None, **changes):
-    settings = settings_for("http://unused", **changes)
+    section = {"kind": "function", "function": "unused:errors", "errors": ["train", "validation"]}
+    settings = settings_for("http://unused", evaluator=section, **changes)
     return run(settings, folder, resume=resume, evaluator=evaluator, observer=observer)
 
 
@@ -41,13 +42,16 @@ def test_any_workers_and_batches_evaluate_the_same_candidates(tmp_path, workers,
     plain, other = Free(), Free(batched=batched)
     state = np.random.get_state()[1].copy()  # noqa: NPY002
     one = go(tmp_path / "a", plain, budget=205, search__population=30)
-    many = go(tmp_path / "b", other, budget=205, search__population=30, workers=workers)
+    many = go(
+        tmp_path / "b", other, budget=205, search__population=30, search__batch=1, workers=workers
+    )
 
     assert sorted(other.calls) == sorted(plain.calls)
     assert many.queries == len(other.calls) == 205
     assert same_best(one, many)
     assert max(other.batches, default=None) == (30 // workers if batched else None)
-    assert SavedRun.open(tmp_path / "a").queries_at[:205].tolist() == list(range(1, 206))
+    saved = SavedRun.open(tmp_path / "a")
+    assert saved.queries_at[saved.trials.order].tolist() == list(range(1, 206))
     assert not list(tmp_path.rglob("*ledger*"))
     assert (np.random.get_state()[1] == state).all()  # noqa: NPY002
 
@@ -75,7 +79,7 @@ def test_a_failure_to_answer_is_final_and_a_lost_worker_is_not(tmp_path):
     evaluator, diary = Free(script), Diary()
     outcome = go(tmp_path / "a", evaluator, observer=diary, budget=11)
 
-    assert np.flatnonzero(SavedRun.open(tmp_path / "a").states == State.FAILED).tolist() == [
+    assert np.flatnonzero(SavedRun.open(tmp_path / "a").trials.states == State.FAILED).tolist() == [
         1,
         2,
         3,
@@ -113,5 +117,5 @@ def test_a_run_resumes_exactly_after_an_exception_in_its_evaluator(tmp_path, err
         assert error is ZeroDivisionError
     assert SavedRun.open(tmp_path / "a").totals.queries >= 10
 
-    resumed = go(tmp_path / "a", Free(), resume=True, budget=30)
+    resumed = go(tmp_path / "a", Free(), resume=True, budget=31)
     assert same_best(resumed, go(tmp_path / "b", Free(), budget=30))

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ga_vector.core.errors import InputError
+from ga_vector.inputs.history import History
 from ga_vector.inputs.starts import read_starts
 from ga_vector.inputs.tables import read_table
 from ga_vector.settings.vector import VectorSettings
@@ -27,7 +28,9 @@ def file(tmp_path_factory):
 def read(file):
     def read(content, genes=4, names=("train", "validation")):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        hints = VectorSettings(genes=genes, bounds=(-10, 10)).loaded().hints(file, names)
+        hints = History(
+            file, genes, names, VectorSettings(genes=genes, bounds=(-10, 10)).loaded().box().holds
+        ).hints()
         return hints.candidates.tolist(), hints.errors.tolist()
 
     return read
@@ -149,7 +152,6 @@ def test_every_form_gives_the_same_rows(read, content):
         ),
         (log("[1.5, 2, 3, 4, 5, 6, 7] : [{t}, {e}]"), "line 1 has 7 numbers"),
         ("[1.5, 2, 3, 4]\n" + log("{v}\n[{t}, {e}]"), "line 1 "),
-        (log("{v} [{t}, {e}]") + "[1, 20.5, 3, 4] [1, 2]", r"line 4: gene 1 is 20.5, outside"),
         ("0.5,0.1,0.2,0.3,0.4,0.6", "before or after"),
         (log("{v} [nan, nan]"), "every error"),
         ("nothing yet", "holds no vector"),

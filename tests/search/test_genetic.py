@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from ga_vector.core.facts import Origin
+from ga_vector.core.batch import Origin
+from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
-from ga_vector.search.objective import Objective
-from ga_vector.search.selection import Rank, Roulette, Tournament
-from ga_vector.search.survival import Elitist, Generational
+from ga_vector.search.genetic.selection import Rank, Roulette, Tournament
+from ga_vector.search.genetic.survival import Elitist, Generational
 from tests.support.searching import COURSE, LEAST, best_cost, drive, new_search
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -54,18 +54,18 @@ def test_the_gap_is_a_penalty_whichever_way_fitness_goes():
 
 
 def test_every_start_joins_the_first_population_once():
-    brood = new_search([[0.0, 1], [-0.0, 1], [2, 3]], guide="none").ask()
-    assert list(brood.origins) == [Origin.START] * 2 + [Origin.SEED] * 8
-    assert brood.candidates[:2].tolist() == [[0, 1], [2, 3]]
+    batch = new_search([[0.0, 1], [-0.0, 1], [2, 3]], guide="none").ask()
+    assert list(batch.origins) == [Origin.START] * 2 + [Origin.SEED] * 8
+    assert batch.candidates[:2].tolist() == [[0, 1], [2, 3]]
 
 
 def test_children_are_new_and_descend_from_the_population():
     search, told = new_search(COURSE.start, guide="none"), []
     drive(search, COURSE, 300, told)
-    assert len(np.unique(search.archive.candidates, axis=0)) == len(search.archive)
-    for brood, _ in told[1:]:
-        assert np.isin(brood.parents, brood.population).all()
-        assert len(brood.crossed) == len(brood) == 10
+    assert len(np.unique(search.trials.candidates, axis=0)) == len(search.trials)
+    for batch, _ in told[1:]:
+        assert np.isin(batch.parents, batch.population).all()
+        assert len(batch.crossed) == len(batch) == 10
 
 
 @pytest.mark.parametrize("guide", ["auto", "none"])
@@ -74,7 +74,7 @@ def test_only_the_seed_decides_and_the_global_generator_is_untouched(guide):
     runs = [new_search([1, 2], seed=seed, guide=guide, errors=1) for seed in (1, 1, 2)]
     for search in runs:
         drive(search, lambda vector: 1.0, 60)
-    first, same, other = (search.archive.candidates.tolist() for search in runs)
+    first, same, other = (search.trials.candidates.tolist() for search in runs)
     assert first == same != other
     np.testing.assert_array_equal(np.random.get_state()[1], before)  # noqa: NPY002
 
@@ -83,15 +83,18 @@ def test_only_the_seed_decides_and_the_global_generator_is_untouched(guide):
 def test_a_space_of_one_vector_is_used_up(guide):
     search = new_search([1, 2], [(1, 1), (2, 2)], guide=guide, errors=1)
     assert drive(search, np.sum) == Stop.EXHAUSTED
-    assert len(search.archive) == 1
+    assert len(search.trials) == 1
 
 
 def test_regrouping_draws_on_every_answer():
     search = new_search(COURSE.start, guide="none", survival={"kind": "generational"})
     drive(search, COURSE, 100)
-    assert search.population().min() >= 90
-    search.regroup()
-    assert search.population().tolist() == np.argsort(search.archive.costs)[:10].tolist()
+    assert search.genetic.population(search.trials).min() >= 90
+    search.trials.epoch = len(search.trials)
+    assert (
+        search.genetic.population(search.trials).tolist()
+        == np.argsort(search.trials.costs)[:10].tolist()
+    )
 
 
 @pytest.mark.parametrize(

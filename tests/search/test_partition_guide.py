@@ -4,7 +4,7 @@ import pytest
 from ga_vector.core.stop import Stop
 from ga_vector.search.partition_guide.descent import descended
 from ga_vector.search.partition_guide.model import PairModel
-from ga_vector.search.partition_guide.record import Record
+from ga_vector.search.partition_guide.state import PartitionState
 from tests.support.genomes import search_of, solve
 
 SPACE = {"kind": "partition", "size": 24, "pieces": 3}
@@ -38,23 +38,24 @@ def test_the_guide_saves_queries_at_any_scale(factor):
     guided, plain = search_of(SPACE), search_of(SPACE, guide="none")
     goal = factor * spread(TRUTH)
     solve(guided, lambda labels: factor * spread(labels), 200, goal)
-    solve(plain, lambda labels: factor * spread(labels), len(guided.archive), goal)
-    assert guided.archive.costs.min() == goal < plain.archive.costs.min()
+    solve(plain, lambda labels: factor * spread(labels), len(guided.trials), goal)
+    assert guided.trials.costs.min() == goal < plain.trials.costs.min()
 
 
 def test_an_accurate_model_with_nothing_left_to_find_converges():
     search = search_of(SPACE, population=30)
     assert solve(search, spread, 3000) is Stop.CONVERGED
-    assert search.archive.costs.min() == spread(TRUTH)
+    assert search.trials.costs.min() == spread(TRUTH)
 
 
 def test_a_cost_that_the_model_cannot_predict_never_converges():
     search, noise = search_of(SPACE, population=30), np.random.default_rng(0)
-    assert solve(search, lambda labels: noise.random() + (len(search.archive) > 0), 1200) is None
+    assert solve(search, lambda labels: noise.random() + (len(search.trials) > 0), 1200) is None
 
 
 def test_the_model_gets_fewer_generations_when_its_children_lose():
-    assert Record(0.05, 0.4).model_share < 0.25 < 0.85 < Record(0.4, 0.4).model_share
+    losing, level = (PartitionState(model_survival=x, plain_survival=0.4) for x in (0.05, 0.4))
+    assert losing.model_share < 0.25 < 0.85 < level.model_share
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from ga_vector.assembly.spaces import build_space
 from ga_vector.core.errors import InputError
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.vector import VectorSettings
@@ -22,7 +23,7 @@ def test_a_loaded_start_is_a_list_of_vectors(values, start):
     settings = loaded(**values)
     assert settings.start == start
     assert settings.loaded() == settings
-    assert settings.space(SearchSettings()).starts.tolist() == start
+    assert build_space(settings, SearchSettings()).starts.tolist() == start
 
 
 def test_a_file_is_no_longer_needed_once_loaded(tmp_path):
@@ -33,8 +34,8 @@ def test_a_file_is_no_longer_needed_once_loaded(tmp_path):
 def test_a_whole_log_is_not_paid_for_as_starts():
     settings = loaded(start=[[gene / 100] for gene in range(101)])
     with pytest.raises(InputError, match="101 vectors, and each would cost a query"):
-        settings.space(SearchSettings())
-    assert len(settings.space(SearchSettings(population=101)).starts) == 101
+        build_space(settings, SearchSettings())
+    assert len(build_space(settings, SearchSettings(population=101)).starts) == 101
 
 
 def test_a_server_start_waits_to_be_fetched_but_its_bounds_are_checked():

@@ -19,7 +19,9 @@ def test_renamings_are_one_candidate():
 @pytest.mark.parametrize(("crossover", "mutation"), [("matched", "regroup"), ("alternate", "move")])
 def test_every_operator_gives_canonical_labels(size, pieces, crossover, mutation):
     operators = {"crossover": {"kind": crossover}, "mutation": {"kind": mutation}}
-    space = search_of({"kind": "partition", "size": size, "pieces": pieces}, **operators).space
+    space = search_of(
+        {"kind": "partition", "size": size, "pieces": pieces}, **operators
+    ).genetic.space
     rng = np.random.default_rng(size)
     first, second = space.seed(rng, 60), space.random(rng, 60)
     for labels in first, second, *space.cross(rng, first, second), space.mutate(rng, second):
@@ -51,7 +53,7 @@ def test_matched_crossover_keeps_what_parents_agree_on():
 def test_a_small_space_is_used_up(size, pieces, count, guide):
     search = search_of({"kind": "partition", "size": size, "pieces": pieces}, guide=guide)
     assert solve(search, np.sum, 1000) is Stop.EXHAUSTED
-    assert len(search.archive) == count
+    assert len(search.trials) == count
 
 
 def test_a_start_may_use_any_labels_but_not_too_many():

@@ -50,13 +50,13 @@ def test_a_black_box_is_solved():
     hidden = np.random.default_rng(0).permutation(15)
     search = search_of({"kind": "permutation", "size": 15})
     solve(search, lambda order: np.abs(order - hidden).sum(), 5000, goal=0)
-    assert search.archive.costs.min() == 0
+    assert search.trials.costs.min() == 0
 
 
 def test_a_small_space_is_used_up_beginning_with_the_start():
     search = search_of({"kind": "permutation", "size": 5, "start": [4, 3, 2, 1, 0]})
     assert solve(search, lambda order: order[0], 1000) is Stop.EXHAUSTED
-    tried = search.archive.candidates.tolist()
+    tried = search.trials.candidates.tolist()
     assert tried[0] == [4, 3, 2, 1, 0]
     assert sorted(map(tuple, tried)) == list(permutations(range(5)))
 

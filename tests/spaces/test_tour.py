@@ -128,17 +128,17 @@ def test_a_grid_is_solved_and_the_search_converges():
     points = np.random.default_rng(0).permutation(np.argwhere(np.ones((8, 8)))) * 10
     search = search_of({"kind": "tour", "text": instance(points), "groups": 4}, population=4)
     assert solve(search, Cities.of("EUC_2D", points * 1.0).length, 1000) is Stop.CONVERGED
-    assert search.archive.costs.min() == 640
+    assert search.trials.costs.min() == 640
 
 
-def test_the_number_of_threads_changes_nothing():
+def test_the_id_of_threads_changes_nothing():
     points = scattered(300)
     space = {"kind": "tour", "text": instance(points), "groups": 5, "kicks": 20}
     searches = [search_of(space | {"threads": threads}, population=4) for threads in (1, 3)]
     for search in searches:
         solve(search, Cities.of("EUC_2D", points).length, 28)
-    assert np.array_equal(*(search.archive.candidates for search in searches))
-    assert searches[0].archive.candidates.dtype == np.uint16
+    assert np.array_equal(*(search.trials.candidates for search in searches))
+    assert searches[0].trials.candidates.dtype == np.uint16
 
 
 def test_groups_improve_side_by_side_without_local_search():
@@ -146,8 +146,8 @@ def test_groups_improve_side_by_side_without_local_search():
     space = {"kind": "tour", "text": instance(points), "local_search": False, "random_share": 1}
     search = search_of(space | {"groups": 8, "merged_by": 99}, crossover={"kind": "pmx-or-order"})
     solve(search, Cities.of("EUC_2D", points).length, 100)
-    assert search.archive.costs.min() < 0.8 * search.archive.costs[:10].min()
-    assert all(np.array_equal(tour, canonical(tour)) for tour in search.archive.candidates)
+    assert search.trials.costs.min() < 0.8 * search.trials.costs[:10].min()
+    assert all(np.array_equal(tour, canonical(tour)) for tour in search.trials.candidates)
 
 
 def test_three_cities_have_one_tour():

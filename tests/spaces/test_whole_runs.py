@@ -15,7 +15,7 @@ from ga_vector.run import run
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from tests.support.genomes import instance
-from tests.support.runs import ROOT, finish, resume, same_best, spawn
+from tests.support.runs import ROOT, finish, proposed, resume, same_best, spawn
 from tests.support.service import service
 
 EXAMPLE = runpy.run_path(ROOT / "configs" / "clusters.py")
@@ -56,11 +56,10 @@ def test_a_killed_run_resumes_to_the_same_candidates(tmp_path, space):
 
     arguments = "--config", config, "--runs", tmp_path, "--name", "killed"
     assert finish(spawn(*arguments, environment={"DIE_AT": "35"}))[0] == -signal.SIGKILL
-    outcome = resume(tmp_path / "killed")
+    outcome = resume(tmp_path / "killed", budget=80 + 1)  # for the check on resume
 
     assert same_best(outcome, whole)
-    archives = [SavedRun.open(tmp_path / name).archive for name in ("whole", "killed")]
-    assert np.array_equal(*(archive.candidates for archive in archives))
+    assert proposed(tmp_path / "killed") == proposed(tmp_path / "whole")
 
 
 def test_the_bundled_clusters_are_found(tmp_path):
@@ -76,7 +75,7 @@ def test_an_existing_partition_service_is_maximised(tmp_path):
         outcome = run(settings_of("partition-http.yaml", **values), tmp_path / "run")
     assert (outcome.stop, outcome.best.candidate.tolist()) == (Stop.EXHAUSTED, [0, 1, 2])
     paths = [request.path for request in server.requests]
-    assert len(paths) == 5
+    assert (len(set(paths)), len(paths)) == (5, 6)  # the best is confirmed
     assert "/fitness?partition=%5B0%2C+1%2C+2%5D" in paths
 
 

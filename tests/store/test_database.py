@@ -14,7 +14,7 @@ from ga_vector.store import database as module
 from ga_vector.store.database import Database, Format
 from ga_vector.store.disks import is_local
 
-FORM = Format("list", b"test", 1, ["CREATE TABLE items (item)"])
+FORM = Format("list", b"test", [["CREATE TABLE items (item)"]])
 
 
 def add(database, item):

@@ -17,19 +17,19 @@ def account(folder, question=""):
 
 def test_equal_numbers_are_one_candidate_and_neighbours_are_not(tmp_path):
     with account(tmp_path) as ledger:
-        ledger.keep("run", np.array([1.0, -0.0]), np.array([7.0]))
+        ledger.answers.keep("run", np.array([1.0, -0.0]), np.array([7.0]))
 
         for same in np.array([1.0, 0.0]), np.array([1, 0], np.uint8):
-            assert ledger.recall(same).errors.tolist() == [7]
-        assert ledger.recall(np.array([1.0, 5e-324])) is None
+            assert ledger.answers.recall(same).errors.tolist() == [7]
+        assert ledger.answers.recall(np.array([1.0, 5e-324])) is None
 
 
 def test_questions_share_a_quota_but_no_answers(tmp_path):
     with account(tmp_path, "one") as ledger, ledger.transaction():
-        ledger.release(ledger.charge(np.ones(2)))
-        ledger.keep("run", np.ones(2), np.ones(1))
+        ledger.release(ledger.charge("run", np.ones(2))[0])
+        ledger.answers.keep("run", np.ones(2), np.ones(1))
     with account(tmp_path, "another") as ledger:
-        assert ledger.recall(np.ones(2)) is None
+        assert ledger.answers.recall(np.ones(2)) is None
     assert [each.left for each in allowances(tmp_path / "ledger.sqlite")] == [4]
 
 
@@ -37,7 +37,7 @@ def test_a_claim_lasts_as_long_as_its_holder(tmp_path):
     with account(tmp_path) as listener:
         with account(tmp_path) as holder:
             with holder.transaction():
-                holder.charge(np.ones(2))
+                holder.charge("run", np.ones(2))
             with listener.transaction():
                 assert listener.is_claimed(np.ones(2))
         assert not listener.is_claimed(np.ones(2))

@@ -29,21 +29,22 @@ def server(tmp_path, monkeypatch):
 
 def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
     saved = SavedRun.open(tmp_path / "run")
-    answered = np.isfinite(saved.errors[:, 0])
-    candidates = saved.archive.candidates[answered]
+    answered = np.isfinite(saved.trials.errors[:, 0])
+    candidates = saved.trials.candidates[answered]
     assert (saved.stop, saved.totals.queries, saved.totals.failed) == (Stop.BUDGET, 7, 2)
     assert (saved.totals.reused, len(candidates)) == (2, 6)
-    assert saved.errors[answered].tolist() == list(map(truth, candidates))
+    assert saved.trials.errors[answered].tolist() == list(map(truth, candidates))
 
     outcome = resume(tmp_path / "run", budget=30)
 
     assert outcome.queries == 7 + len(server.vectors) > 7
-    assert not set(server.vectors) & set(map(tuple, candidates))
+    asked_again = [vector for vector in server.vectors if vector in set(map(tuple, candidates))]
+    assert asked_again == [server.vectors[0]] == [tuple(saved.trials.candidates[saved.best])]
     assert outcome.best.fitness < saved.totals.fitness
 
 
 def test_a_version_1_ledger_still_saves_queries(tmp_path, server):
-    paid = SavedRun.open(tmp_path / "run").archive.candidates[:2].tolist()
+    paid = SavedRun.open(tmp_path / "run").trials.candidates[:2].tolist()
     outcome = begin(tmp_path / "new", server.url, budget=1, space__start=paid)
 
     assert (outcome.reused, server.vectors) == (2, [tuple(START)])

@@ -1,29 +1,26 @@
 """Searches over partitions, permutations and tours, driven by ask and tell."""
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from ga_vector.core.stop import Stop
-from ga_vector.search.objective import Objective
-from ga_vector.settings.run import AnySpace
-from ga_vector.settings.search import SearchSettings
-
-_SPACES = TypeAdapter(AnySpace)
+from ga_vector.search.checks import Scrutiny
+from tests.support import searching
 
 
 def search_of(space, seed=1, **search):
-    settings = _SPACES.validate_python(space).loaded()
-    return settings.search(SearchSettings(**search), Objective(("cost",), (1.0,)), seed)
+    search = searching.search_of(space, seed=seed, names=("cost",), **search)
+    search.scrutiny = Scrutiny.NONE
+    return search
 
 
 def solve(search, cost, budget, goal=-np.inf):
     """Search until the budget or the goal, or return why the search stopped by itself."""
-    while len(search.archive) < budget and search.archive.costs.min(initial=np.inf) > goal:
-        brood = search.ask()
-        if isinstance(brood, Stop):
-            return brood
-        costs = [[cost(candidate.astype(int))] for candidate in brood.candidates]
-        search.tell(brood, np.array(costs, float))
+    while len(search.trials) < budget and search.trials.costs.min(initial=np.inf) > goal:
+        batch = search.ask()
+        if isinstance(batch, Stop):
+            return batch
+        costs = [[cost(candidate.astype(int))] for candidate in batch.candidates]
+        search.tell(search.trials.add(batch), np.array(costs, float))
     return None
 
 

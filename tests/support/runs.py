@@ -8,10 +8,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs
+from uuid import uuid4
 
 import numpy as np
 
 from ga_vector.core.progress import Observer
+from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
@@ -87,6 +89,24 @@ def begin(folder, url, observer=None, wait=False, history=None, **changes):
 def resume(folder, observer=None, wait=False, **changes):
     settings = load(Settings, stored=stored_settings(folder), values=_dotted(changes)).settings
     return run(settings, folder, resume=True, observer=observer, wait=wait)
+
+
+def proposed(folder):
+    """A run's answered candidates, without those that it asked again."""
+    trials = SavedRun.open(folder).trials
+    ids = trials.proposed[trials.answered(trials.proposed)]
+    return list(map(tuple, trials.candidates[ids].tolist()))
+
+
+def checks(folder):
+    """How many of a run's trials ask a candidate again."""
+    trials = SavedRun.open(folder).trials
+    return len(trials) - len(trials.proposed)
+
+
+def new_user(monkeypatch, folder):
+    """From now on, runs have an empty ledger."""
+    monkeypatch.setenv("GA_VECTOR_HOME", str(folder / f"home-{uuid4().hex}"))
 
 
 def same_best(one, other):

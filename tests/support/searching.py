@@ -1,54 +1,67 @@
 """Drive a vector search by ask and tell, with no store and no server."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.optimize import lsq_linear
 
+from ga_vector.assembly.searches import build_search
 from ga_vector.core.stop import Stop
+from ga_vector.core.trials import Trials
 from ga_vector.mock.settings import CourseSurface
-from ga_vector.settings.objective import ObjectiveSettings
-from ga_vector.settings.search import SearchSettings
-from ga_vector.settings.vector import VectorSettings
+from ga_vector.search import recommend
+from ga_vector.settings.run import Settings
 
 COURSE = CourseSurface().build()
 NAMES = ("train", "validation")
 
 
-def new_search(start, bounds=(-10, 10), *, objective=None, seed=1, hints=None, errors=2, **search):
-    space = VectorSettings(start=np.array(start, float).tolist(), bounds=bounds).loaded()
-    built = ObjectiveSettings(**(objective or {})).build(NAMES[:errors])
-    return space.search(SearchSettings(**search), built, seed, hints)
+def search_of(space, *, objective=None, seed=1, hints=None, names=NAMES, **search):
+    settings = Settings.model_validate(
+        {
+            "seed": seed,
+            "space": space,
+            "evaluator": {"kind": "function", "function": "tests:function"},
+            "objective": objective or {},
+            "search": search,
+        }
+    ).loaded()
+    return build_search(settings, Trials(settings.objective.build(names)), hints)
 
 
-def drive(search, function, budget=200, told=None):
-    """The search's stop, or None at the budget. `told` collects each brood and its errors."""
-    while len(search.archive) < budget:
-        brood = search.ask()
-        if isinstance(brood, Stop):
-            return brood
+def new_search(start, bounds=(-10, 10), *, errors=2, **options):
+    space = {"kind": "vector", "start": np.array(start, float).tolist(), "bounds": bounds}
+    return search_of(space, **{"names": NAMES[:errors]} | options)
+
+
+def drive(search, function, budget=200, told=None, count=1):
+    """The search's stop, or None at the budget. `told` collects each batch and its errors."""
+    while len(search.trials) < budget:
+        batch = search.ask(count)
+        if isinstance(batch, Stop):
+            return batch
         with np.errstate(all="ignore"):
-            errors = np.array([np.atleast_1d(function(row)) for row in brood.candidates], float)
-        search.tell(brood, errors)
+            errors = np.array([np.atleast_1d(function(row)) for row in batch.candidates], float)
+        search.tell(search.trials.add(batch), errors)
         if told is not None:
-            told.append((brood, errors))
+            told.append((batch, errors))
     return None
 
 
 def retell(search, told):
-    """As a resume does: only the newest brood has its memory."""
-    for brood, errors in told[:-1]:
-        search.tell(replace(brood, memory={}), errors)
-    search.tell(*told[-1])
+    for batch, errors in told:
+        search.tell(search.trials.add(batch), errors)
     return search
 
 
+def best_of(search):
+    return recommend.scored(search.trials, recommend.best(search.trials))
+
+
 def best_cost(search):
-    return search.archive.costs[search.archive.best]
+    return search.trials.costs[search.trials.lowest]
 
 
 def queries_to(search, cost):
-    reached = np.flatnonzero(search.archive.costs <= cost)
+    reached = np.flatnonzero(search.trials.costs <= cost)
     return reached[0] + 1 if len(reached) else np.inf
 
 

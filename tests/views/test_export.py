@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from ga_vector.core.errors import InputError
+from ga_vector.results.lineage import Lineage
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
-from ga_vector.views.lineage import Lineage
 from tests.support.finished import TOUR, bowls, finished, holed
 
 
@@ -36,7 +36,7 @@ def stage(block, name):
 def test_output_is_the_ten_best_as_floats_best_first(classic, tmp_path):
     write_export(classic, tmp_path)
     output = json.loads((tmp_path / "output.txt").read_text())
-    answered = classic.archive.candidates[np.isfinite(classic.errors[:, 0])]
+    answered = classic.trials.candidates[np.isfinite(classic.trials.errors[:, 0])]
     assert output == answered[np.argsort(bowls(answered).sum(axis=1))[:10]].tolist()
     assert len(set(map(tuple, output))) == 10
     assert {type(gene) for vector in output for gene in vector} == {float}
@@ -52,7 +52,7 @@ def test_the_table_has_every_evaluation_exactly(classic, tmp_path):
     assert {row["state"] for row in rows} == {"answered", "failed", "pending"}
     assert (rows[0]["origin"], rows[0]["parent_1"], rows[0]["generation"]) == ("start", "", "1")
     parents = [[int(row["parent_1"]), int(row["parent_2"])] for row in rows[10:20]]
-    assert parents == classic.broods[1].parents.tolist()
+    assert parents == classic.trials.batches[1].parents.tolist()
     for row in rows:
         if row["state"] == "answered":
             train, validation = bowls(np.array([[float(row[f"gene_{i}"]) for i in range(3)]]))[0]
@@ -64,8 +64,8 @@ def test_the_table_has_every_evaluation_exactly(classic, tmp_path):
 def test_a_trace_holds_the_generations_of_all_ancestors_as_they_were_bred(classic, tmp_path):
     write_export(classic, tmp_path)
     trace = (tmp_path / "generations/generations_1.txt").read_text("utf-8")
-    parents = np.concatenate([brood.parents for brood in classic.broods])
-    ancestors = {classic.archive.best}
+    parents = np.concatenate([batch.parents for batch in classic.trials.batches])
+    ancestors = {classic.trials.lowest}
     for number in reversed(range(len(parents))):
         if number in ancestors:
             ancestors.update(parents[number][parents[number] >= 0].tolist())
@@ -75,14 +75,14 @@ def test_a_trace_holds_the_generations_of_all_ancestors_as_they_were_bred(classi
     assert list(blocks) == sorted({number // 10 for number in ancestors})
     assert "After" not in blocks.pop(0)
     for generation, block in blocks.items():
-        brood = classic.broods[generation]
-        assert [row[0] for row in stage(block, "Initial")] == brood.population.tolist()
+        batch = classic.trials.batches[generation]
+        assert [row[0] for row in stage(block, "Initial")] == batch.population.tolist()
         selected = [row[0] for row in stage(block, "After selection")]
         pairs = np.sort(np.reshape(selected, (-1, 2))).tolist()
-        assert len(pairs) < len(brood)
-        assert set(map(tuple, pairs)) == set(map(tuple, np.sort(brood.parents).tolist()))
-        assert [row[1] for row in stage(block, "After crossover")] == brood.crossed.tolist()
-        assert [row[1] for row in stage(block, "After mutation")] == brood.candidates.tolist()
+        assert len(pairs) < len(batch)
+        assert set(map(tuple, pairs)) == set(map(tuple, np.sort(batch.parents).tolist()))
+        assert [row[1] for row in stage(block, "After crossover")] == batch.crossed.tolist()
+        assert [row[1] for row in stage(block, "After mutation")] == batch.candidates.tolist()
 
 
 def test_a_guided_step_is_not_passed_off_as_breeding(tmp_path):
@@ -90,16 +90,18 @@ def test_a_guided_step_is_not_passed_off_as_breeding(tmp_path):
     write_export(run, tmp_path)
     everything = "".join(path.read_text("utf-8") for path in tmp_path.glob("generations/*"))
     blocks = {int(text.split(":")[0]) - 1: text for text in everything.split("=== Generation ")[1:]}
-    steps = {each: block for each, block in blocks.items() if "model" in run.broods[each].origins}
+    steps = {
+        each: block for each, block in blocks.items() if "model" in run.trials.batches[each].origins
+    }
     assert steps
     for generation, block in steps.items():
-        brood = run.broods[generation]
+        batch = run.trials.batches[generation]
         assert "After" not in block
-        assert [row[0] for row in stage(block, "Stepped from")] == [brood.parents[0, 0]]
-        assert [row[1] for row in stage(block, "Proposed")] == brood.candidates.tolist()
-        assert [row[0] for row in stage(block, "Initial")] == brood.population.tolist()
-        changed = np.flatnonzero(brood.candidates[0] != run.archive.candidates[brood.parents[0, 0]])
-        assert f"genes changed from #{brood.parents[0, 0]}: {changed.tolist()}" in block
+        assert [row[0] for row in stage(block, "Stepped from")] == [batch.parents[0, 0]]
+        assert [row[1] for row in stage(block, "Proposed")] == batch.candidates.tolist()
+        assert [row[0] for row in stage(block, "Initial")] == batch.population.tolist()
+        changed = np.flatnonzero(batch.candidates[0] != run.trials.candidates[batch.parents[0, 0]])
+        assert f"genes changed from #{batch.parents[0, 0]}: {changed.tolist()}" in block
 
 
 def test_the_trace_of_a_step_explains_it_and_still_shows_the_population_breeding(tmp_path):
@@ -122,7 +124,7 @@ def test_a_long_trace_says_what_it_leaves_out(classic, tmp_path, monkeypatch):
     assert trace.count("=== Generation") == 1
     assert "left out for length" in trace
     assert "(3 of 10 listed)" in trace
-    assert classic.archive.best in dict(stage(trace, "After mutation"))
+    assert classic.trials.lowest in dict(stage(trace, "After mutation"))
 
 
 def test_a_second_export_removes_the_firsts_files_and_no_others(tmp_path):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from rich.console import Console
 
+from ga_vector.core.objective import Objective
 from ga_vector.core.progress import Outcome, Progress, Scored, Wait
 from ga_vector.core.stop import Stop
 from ga_vector.views.live import Frame, LiveView, sparkline
@@ -25,7 +26,9 @@ OUTCOME = Outcome(
     reason="All of it is spent.",
     best=BEST,
     start=START,
-    maximise=False,
+    objective=Objective(("train", "validation"), (1, 1)),
+    confirmed=True,
+    doubted=None,
     queries=200,
     failed=2,
     reused=1,

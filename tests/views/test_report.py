@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ga_vector.search.objective import Objective
-from ga_vector.views.lineage import Lineage
-from ga_vector.views.report.accounts import comparable, formula
+from ga_vector.core.objective import Objective
+from ga_vector.results.lineage import Lineage
+from ga_vector.views.report.accounts import comparable
 from ga_vector.views.report.diagrams import diagrams
 from ga_vector.views.report.page import render
 from ga_vector.views.report.tradeoff import unbeaten
@@ -141,16 +141,16 @@ def test_diagrams_show_consecutive_generations_and_the_genes_that_mutated(classi
     shown = diagrams(Lineage(classic))
     assert np.diff([diagram.generation for diagram in shown]).tolist() == [1, 1]
     for diagram in shown:
-        brood = classic.broods[diagram.generation]
-        assert diagram.population == brood.population.tolist()
-        assert [child.parents for child in diagram.children] == brood.parents.tolist()
+        batch = classic.trials.batches[diagram.generation]
+        assert diagram.population == batch.population.tolist()
+        assert [child.parents for child in diagram.children] == batch.parents.tolist()
         changed = np.array([child.final for child in diagram.children]) == "changed"
-        assert np.array_equal(changed, brood.candidates != brood.crossed)
+        assert np.array_equal(changed, batch.candidates != batch.crossed)
 
 
 def test_diagrams_of_a_guided_run_account_for_every_evaluation_between_them(guided):
     shown = diagrams(Lineage(guided))
-    spanned = guided.broods[shown[0].generation : shown[-1].generation + 1]
+    spanned = guided.trials.batches[shown[0].generation : shown[-1].generation + 1]
     counts = [diagram.size + sum(diagram.skipped.values()) for diagram in shown]
     assert sum(counts) == sum(map(len, spanned))
 
@@ -169,4 +169,4 @@ def test_runs_with_other_weights_are_not_comparable(guided, classic, tmp_path):
 
 def test_the_objective_is_written_as_a_formula():
     objective = Objective(("train", "validation"), (1, -2), gap=0.5)
-    assert formula(objective) == "train − 2·validation + 0.5·|train − validation|"
+    assert str(objective) == "minimise train − 2·validation + 0.5·|train − validation|"

@@ -73,7 +73,8 @@ def test_every_worker_takes_a_share(scheduler, tmp_path):
 
 
 def test_a_killed_worker_changes_nothing(scheduler, tmp_path):
-    alone = optimise(lambda genes: genes @ genes, settings=SETTINGS, runs=tmp_path)
+    settings = SETTINGS | {"search.batch": 1}
+    alone = optimise(lambda genes: genes @ genes, settings=settings, runs=tmp_path)
     fatal, killed = alone.candidates[12].tolist(), tmp_path / "killed"
 
     def sphere(genes):
@@ -82,7 +83,7 @@ def test_a_killed_worker_changes_nothing(scheduler, tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return genes @ genes
 
-    shared = optimise(sphere, settings=SETTINGS, workers=scheduler, runs=tmp_path)
+    shared = optimise(sphere, settings=settings, workers=scheduler, runs=tmp_path)
     assert len(logged(tmp_path, "killed")) == 1
     np.testing.assert_array_equal(shared.candidates, alone.candidates)
     np.testing.assert_array_equal(shared.errors, alone.errors)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ga_vector.core.arrays import Floats
-from ga_vector.search.archive import Archive
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide.sample import powered_changes
 from ga_vector.spaces.vector.box import Box
 
@@ -44,7 +44,7 @@ class Parabola(NamedTuple):
 
 @dataclass(frozen=True)
 class Axis:
-    archive: Archive
+    trials: Trials
     box: Box
     origin: int
     gene: int
@@ -54,7 +54,7 @@ class Axis:
     @property
     def value(self) -> float:
         # numpy's floats overflow to infinity, where Python's raise.
-        return np.float64(self.archive.candidates[self.origin, self.gene])
+        return np.float64(self.trials.candidates[self.origin, self.gene])
 
     @property
     def room(self) -> float:
@@ -69,13 +69,13 @@ class Axis:
         allowed = min(max(step, ROOM * down), ROOM * up)
         if abs(allowed) < 0.3 * abs(step):
             allowed = -0.4 * step
-        vector = self.archive.candidates[self.origin].copy()
+        vector = self.trials.candidates[self.origin].copy()
         vector[self.gene] += allowed
         vector = self.box.clamp(vector)
-        number = self.archive.number_of(vector)
+        number = self.trials.id_of(vector)
         if number is None:
             raise Unanswered(vector)
-        return Probe(vector[self.gene] - self.value, self.archive.errors[number])
+        return Probe(vector[self.gene] - self.value, self.trials.errors[number])
 
     def either_way(self, step: float) -> Probe:
         """A probe that, if the server fails on it, is tried once more on the other side."""
@@ -84,7 +84,7 @@ class Axis:
 
     def change(self, probe: Probe, power: int) -> float:
         """The cost's change in levels; infinite if the probe failed."""
-        changes = powered_changes(probe.errors, self.archive.errors[self.origin], power)
+        changes = powered_changes(probe.errors, self.trials.errors[self.origin], power)
         change = np.float64(changes @ self.weights) / self.level
         return change if abs(change) < 1e150 else np.inf
 

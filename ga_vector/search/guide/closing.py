@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ga_vector.core.facts import Brood, Origin
+from ga_vector.core.batch import Batch, Origin
 from ga_vector.search.guide.descent import Descent
 from ga_vector.search.guide.model import Model
 from ga_vector.search.guide.notes import Shape, Stage
@@ -27,20 +27,20 @@ KICKS = (np.inf, 0.3, np.inf, 1.0)
 
 
 def is_over(turn: Turn, descent: Descent) -> bool:
-    archive, notes = turn.archive, turn.notes
+    trials, notes = turn.trials, turn.notes
     if descent.finished:
         return True
     if not turn.whole:
-        return len(archive) >= notes.first + BLOCK_QUERIES
-    behind = archive.costs[descent.model.sample.number] - archive.costs[turn.best]
+        return len(trials) >= notes.first + BLOCK_QUERIES
+    behind = trials.costs[descent.model.sample.number] - trials.costs[turn.best]
     return notes.descents > 0 and bool(behind > HOPELESS * descent.hope * notes.level)
 
 
-def breed(turn: Turn, model: Model) -> Brood | None:
+def breed(turn: Turn, model: Model) -> Batch | None:
     """Gather the population near the optimum, if this descent found it. None when that is done."""
-    archive, notes = turn.archive, turn.notes
-    best = archive.costs[turn.best]
-    near = archive.costs <= best + NEAR * max(abs(best), 1e-9 * notes.level)
+    trials, notes = turn.trials, turn.notes
+    best = trials.costs[turn.best]
+    near = trials.costs <= best + NEAR * max(abs(best), 1e-9 * notes.level)
     generations = LEAST_GENERATIONS if near.sum() >= GATHERED else MOST_GENERATIONS
     if model.sample.number != turn.best or not turn.whole or notes.bred > generations:
         return None
@@ -55,7 +55,7 @@ def breed(turn: Turn, model: Model) -> Brood | None:
 
 def descents_agree(turn: Turn) -> bool:
     """Count the descent that just ended. True once restarts keep ending at the best cost."""
-    costs, notes = turn.archive.costs, turn.notes
+    costs, notes = turn.trials.costs, turn.notes
     if notes.record >= 0:
         ended = costs[notes.first :].min(initial=np.inf)
         tolerance = max(SAME_COST, 3 * notes.noise) * max(abs(ended), 1e-9 * notes.level)
@@ -64,33 +64,33 @@ def descents_agree(turn: Turn) -> bool:
     return turn.whole and notes.agreeing >= max(AGREEING, notes.descents - 1)
 
 
-def elsewhere(turn: Turn) -> Brood:
+def elsewhere(turn: Turn) -> Batch:
     """The origin of the next descent."""
-    box, rng = turn.space.box, turn.nursery.rng
+    box, rng = turn.space.box, turn.breeder.rng
     kick = KICKS[turn.notes.descents % len(KICKS)]
     if np.isinf(kick):
         origin = turn.space.random(rng, 1)
     else:
         spreads = kick * np.minimum(turn.notes.scales, box.width / 5)
-        origin = box.clamp(rng.normal(turn.archive.candidates[[turn.best]], spreads))
+        origin = box.clamp(rng.normal(turn.trials.candidates[[turn.best]], spreads))
     turn.start_descent()
-    return Brood.of("starting again elsewhere", origin[turn.archive.fresh(origin)], Origin.RANDOM)
+    return Batch.of("starting again elsewhere", origin[turn.trials.fresh(origin)], Origin.RANDOM)
 
 
-def _spot_checks(turn: Turn, model: Model) -> Brood:
+def _spot_checks(turn: Turn, model: Model) -> Batch:
     """A quadratic's optimum is the only one only if the quadratic holds all over the bounds."""
-    vectors = turn.space.random(turn.nursery.rng, SPOT_CHECKS)
-    vectors = vectors[turn.archive.fresh(vectors)]
-    brood = Brood.of("checking the model far from its optimum", vectors, Origin.RANDOM)
-    return replace(brood, predicted=model.errors(vectors))
+    vectors = turn.space.random(turn.breeder.rng, SPOT_CHECKS)
+    vectors = vectors[turn.trials.fresh(vectors)]
+    batch_ = Batch.of("checking the model far from its optimum", vectors, Origin.RANDOM)
+    return replace(batch_, predicted=model.errors(vectors))
 
 
-def _screened(turn: Turn, model: Model) -> Brood:
+def _screened(turn: Turn, model: Model) -> Batch:
     """The children of a large litter that the model predicts to be best."""
     space = turn.space.scaled(turn.notes.scales * np.sqrt(model.sample.size))
-    litter = replace(turn.nursery, space=space).offspring(LITTER)
+    litter = replace(turn.breeder, space=space).offspring(LITTER)
     predicted = model.errors(litter.candidates)
-    costs = turn.archive.costs_of(predicted, litter.candidates)
+    costs = turn.trials.costs_of(predicted, litter.candidates)
     kept = np.sort(np.argsort(costs, kind="stable")[: max(CHILDREN, turn.batch)])
     activity = "breeding, with the model choosing among the children"
     return replace(litter, activity=activity, predicted=predicted).only(kept)

@@ -8,8 +8,8 @@ from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
 from ga_vector.core.arrays import Floats
-from ga_vector.core.facts import Brood, Origin
-from ga_vector.search.archive import Archive
+from ga_vector.core.batch import Batch, Origin
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide import bowl
 from ga_vector.search.guide.model import LEAST_STRETCH, Model
 from ga_vector.search.guide.notes import Notes, Shape
@@ -45,14 +45,14 @@ NOISY_PROBE_LENGTHS = (3, 10, 30, 100)
 class Descent:
     """One generation's choice. Steps are in the descent's genes, and costs in levels."""
 
-    def __init__(self, archive: Archive, box: Box, notes: Notes, model: Model) -> None:
+    def __init__(self, trials: Trials, box: Box, notes: Notes, model: Model) -> None:
         self.model, self._sample = model, model.sample
-        self._archive, self._box, self._notes = archive, box, notes
+        self._trials, self._box, self._notes = trials, box, notes
         self._shape, self._exact = Shape(notes.shape), notes.shape == Shape.EXACT
         self._room = model.sample.room(box)
         self._free = ~np.isin(np.arange(len(notes.genes)), notes.waiting)
         flattest = 0.02 if self._exact else LEAST_STRETCH
-        self._stepper = Stepper(model, self._room, self._free, archive.objective.gap, flattest)
+        self._stepper = Stepper(model, self._room, self._free, trials.objective.gap, flattest)
 
     @cached_property
     def doubt(self) -> Doubt:
@@ -80,7 +80,7 @@ class Descent:
             return close and sure and self.complete
         return (close and sure and not len(self._off_bounds)) or notes.radius**2 < 1e-3 * least
 
-    def brood(self, rng: Generator, batch: int) -> Brood:
+    def batch_(self, rng: Generator, batch: int) -> Batch:
         """A step if one is due, and probes to fill the batch."""
         notes = self._notes
         step = self._due_step(rng)
@@ -93,15 +93,15 @@ class Descent:
             steps = np.vstack([steps, self._probes(rng, wanted)])
         notes.stepped, notes.length = step is not None, float(self._lengths(steps[:1]).sum())
         vectors = self._vectors(steps)
-        vectors = vectors[self._archive.fresh(vectors)]
-        probes = Brood.of(activity, vectors, Origin.PROBE, self._sample.number)
+        vectors = vectors[self._trials.fresh(vectors)]
+        probes = Batch.of(activity, vectors, Origin.PROBE, self._sample.number)
         origins = [Origin.MODEL, *probes.origins[1:]] if notes.stepped else probes.origins
         return replace(probes, origins=origins, predicted=self.model.errors(vectors))
 
     @cached_property
     def _manner(self) -> Shape:
         """A descent that goes on and on is in a long valley, whose shape only long probes show."""
-        queries = len(self._archive) - self._notes.surveyed
+        queries = len(self._trials) - self._notes.surveyed
         long = queries > LONG_DESCENT * coefficients(len(self._notes.genes))
         return Shape.BOWL if long and not self._exact else self._shape
 
@@ -192,7 +192,7 @@ class Descent:
     def _askable(self, steps: Floats) -> Floats:
         """The steps that are new and, if any are, nearer to an answer than to a failure."""
         steps = steps[np.isfinite(steps).all(axis=1)]
-        steps = steps[self._archive.fresh(self._vectors(steps))]
+        steps = steps[self._trials.fresh(self._vectors(steps))]
         sample, whiten = self._sample, self.model.metric.whiten
         if not len(sample.failed) or not len(steps):
             return steps

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.linalg import lstsq, qr
 
 from ga_vector.core.arrays import Floats, Indices, Mask
-from ga_vector.core.facts import Hints
+from ga_vector.core.batch import Hints
+from ga_vector.core.objective import Objective
 from ga_vector.search.guide.axis import Parabola
 from ga_vector.search.guide.noise import rounding
 from ga_vector.search.guide.sample import Rows, coefficients
-from ga_vector.search.objective import Objective
 
 MOST_ROWS = 2000
 """A longer log is judged by an even spread of its rows, and by its best."""

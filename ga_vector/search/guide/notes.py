@@ -5,8 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from ga_vector.core.arrays import Arrays as Memory
 from ga_vector.core.arrays import Floats, Indices
-from ga_vector.core.facts import Memory
 
 # Raise this when a note changes its meaning. A run with other notes keeps every answer, and
 # measures again around its best.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Indices, Mask
-from ga_vector.search.archive import Archive
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide.fences import fenced
 from ga_vector.search.guide.metric import Metric
 from ga_vector.search.guide.noise import ROUND_OFF, graininess, rounding
@@ -124,19 +124,19 @@ class Sample:
         return np.copysign(roots, self.values)
 
 
-def cost_weights(archive: Archive) -> Floats:
+def cost_weights(trials: Trials) -> Floats:
     """The weights of the smooth part of the cost. With only a gap, every error is of interest."""
-    weights = archive.objective.sign * np.array(archive.objective.weights)
+    weights = trials.objective.sign * np.array(trials.objective.weights)
     return weights if weights.any() else np.ones(len(weights))
 
 
-def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None) -> Sample:
-    numbers = np.arange(max(notes.first, len(archive) - RECENT_EVALUATIONS), len(archive))
-    ranked = archive.ranked(np.union1d(numbers, [notes.origin]))
-    failed = numbers[np.isinf(archive.costs[numbers])]
-    vectors, errors = archive.candidates[ranked], archive.errors[ranked]
+def gather(trials: Trials, notes: Notes, metric: Metric, history: Rows | None) -> Sample:
+    numbers = np.arange(max(notes.first, len(trials) - RECENT_EVALUATIONS), len(trials))
+    ranked = trials.ranked(np.union1d(numbers, [notes.origin]))
+    failed = numbers[trials.states[numbers] == 3]
+    vectors, errors = trials.candidates[ranked], trials.errors[ranked]
     # A survey's probes tie by symmetry, and wherever a gene does nothing.
-    later = archive.costs[ranked[ranked >= notes.surveyed]]
+    later = trials.costs[ranked[ranked >= notes.surveyed]]
     grain = graininess(later) / (np.abs(errors[0]).sum() or notes.level)
     noise = float(max(notes.noise, rounding(errors[:8]), grain))
     noises = np.full(len(ranked), noise)
@@ -144,9 +144,9 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
         vectors, errors = np.vstack([vectors, history.vectors]), np.vstack([errors, history.errors])
         noises = np.append(noises, np.full(len(history.vectors), history.noise))
 
-    weights, values = cost_weights(archive), errors / notes.level
-    if archive.objective.shrinkage:
-        weights = np.append(weights, archive.objective.shrinkage)
+    weights, values = cost_weights(trials), errors / notes.level
+    if trials.objective.shrinkage:
+        weights = np.append(weights, trials.objective.shrinkage)
         values = np.column_stack([values, vectors**2 @ notes.stiffness / notes.level])
     power = notes.power if (values[0] > 0).all() else 1
     changes = powered_changes(values, values[0], power)
@@ -154,7 +154,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     distances = np.linalg.norm(metric.whiten(vectors - vectors[0]), axis=1)
     usable = (distances > 0) & (distances < FARTHEST) & (np.abs(changes).max(axis=1) < FARTHEST**2)
     ages = np.full(len(vectors), np.inf)
-    ages[: len(ranked)] = len(archive) - ranked
+    ages[: len(ranked)] = len(trials) - ranked
     rows = _chosen(distances, ages, np.flatnonzero(usable), notes)
     if not len(rows):
         raise np.linalg.LinAlgError("no answer is near enough to fit")
@@ -167,7 +167,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
     doubt = BOWL_CURVATURE_DOUBT if notes.shape == Shape.BOWL else CURVATURE_DOUBT
     return Sample(
         number=int(ranked[0]),
-        vector=archive.candidates[ranked[0]],
+        vector=trials.candidates[ranked[0]],
         genes=notes.genes,
         level=notes.level,
         errors=errors.shape[1],
@@ -182,7 +182,7 @@ def gather(archive: Archive, notes: Notes, metric: Metric, history: Rows | None)
         curvature_variance=doubt / len(notes.genes),
         round_off=float(round_off[0]),
         answered=vectors - vectors[0],
-        failed=archive.candidates[failed][:, notes.genes] - vectors[0],
+        failed=trials.candidates[failed][:, notes.genes] - vectors[0],
     )
 
 

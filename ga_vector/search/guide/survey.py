@@ -11,7 +11,7 @@ from math import isfinite, log
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Indices
-from ga_vector.search.archive import Archive
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide.axis import Axis, Parabola, Probe, Unanswered
 from ga_vector.search.guide.noise import ROUND_OFF, rounding
 from ga_vector.search.guide.notes import Notes, Shape
@@ -43,13 +43,13 @@ class Findings:
 
 
 class Survey:
-    def __init__(self, archive: Archive, box: Box, notes: Notes) -> None:
+    def __init__(self, trials: Trials, box: Box, notes: Notes) -> None:
         self.shape, self.power, self.noise = Shape(notes.shape), notes.power, notes.noise
         self._axes = [
-            Axis(archive, box, notes.origin, gene, notes.weights, notes.level)
+            Axis(trials, box, notes.origin, gene, notes.weights, notes.level)
             for gene in notes.genes
         ]
-        self._errors = archive.errors[notes.origin]
+        self._errors = trials.errors[notes.origin]
         self._has_floor = bool((notes.weights * self._errors >= 0).all() and self._errors.all())
         self._found: dict[int, Parabola] = {}
         self._weak: dict[int, Probe] = {}

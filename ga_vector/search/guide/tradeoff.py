@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ga_vector.core.arrays import Floats
-from ga_vector.core.facts import Hints
-from ga_vector.search.archive import Archive
+from ga_vector.core.batch import Hints
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide.history import History
 from ga_vector.search.guide.model import Model
 from ga_vector.search.guide.notes import Notes, Shape, Stage
@@ -34,28 +34,28 @@ class Front:
     """`(points, errors)`."""
 
 
-def predict_front(archive: Archive, box: Box, hints: Hints | None = None) -> Front | None:
+def predict_front(trials: Trials, box: Box, hints: Hints | None = None) -> Front | None:
     """The front of two errors, from all weight on the first to all on the second."""
     second = np.linspace(0, 1, FRONT_POINTS)
-    return _predict(archive, box, hints, np.column_stack([1 - second, second]))
+    return _predict(trials, box, hints, np.column_stack([1 - second, second]))
 
 
 def predict_best(
-    archive: Archive, box: Box, weights: Sequence[float], hints: Hints | None = None
+    trials: Trials, box: Box, weights: Sequence[float], hints: Hints | None = None
 ) -> tuple[Floats, Floats] | None:
     """The best vector for a weighted sum of the errors, and those errors."""
-    front = _predict(archive, box, hints, np.array([weights], float))
+    front = _predict(trials, box, hints, np.array([weights], float))
     return (front.candidates[0], front.errors[0]) if front else None
 
 
-def _predict(archive: Archive, box: Box, hints: Hints | None, weights: Floats) -> Front | None:
+def _predict(trials: Trials, box: Box, hints: Hints | None, weights: Floats) -> Front | None:
     with np.errstate(all="ignore"):
-        model = _trusted_model(archive, box, hints)
+        model = _trusted_model(trials, box, hints)
         if model is None:
             return None
         sample = model.sample
         stepper = Stepper(model, sample.room(box), np.ones(len(sample.genes), bool), 0, FLATTEST)
-        steps = np.array([_lowest(stepper, archive.objective.sign * row) for row in weights])
+        steps = np.array([_lowest(stepper, trials.objective.sign * row) for row in weights])
         candidates = box.clamp(sample.vectors(steps))
         errors = model.errors(candidates)
         spreads = sample.level * np.sqrt(model.predict(steps).variances)
@@ -63,14 +63,14 @@ def _predict(archive: Archive, box: Box, hints: Hints | None, weights: Floats) -
     return Front(weights[sure], candidates[sure], errors[sure]) if sure.any() else None
 
 
-def _trusted_model(archive: Archive, box: Box, hints: Hints | None) -> Model | None:
+def _trusted_model(trials: Trials, box: Box, hints: Hints | None) -> Model | None:
     """The model, if it is one quadratic of all the genes that every answer bears out."""
-    notes = Notes.recall(archive.memory)
+    notes = Notes.recall(trials.state)
     if not notes or notes.stage == Stage.SURVEY or len(notes.genes) < np.count_nonzero(box.width):
         return None
     if notes.shape != Shape.EXACT:
         return None
-    model = refit(archive, box, notes, History.of(hints, archive.objective) if hints else None)
+    model = refit(trials, box, notes, History.of(hints, trials.objective) if hints else None)
     borne_out = notes.shape == Shape.EXACT and not notes.misfits and not len(notes.waiting)
     return model if borne_out and model.sample.fixes_a_quadratic else None
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ga_vector.core.arrays import Floats
-from ga_vector.core.facts import Origin
-from ga_vector.search.archive import Archive
+from ga_vector.core.batch import Origin
+from ga_vector.core.trials import Trials
 from ga_vector.search.guide.metric import Metric
 from ga_vector.search.guide.model import Model
 from ga_vector.search.guide.notes import Notes, Shape, Stage
@@ -23,13 +23,13 @@ PATIENCE = 3
 RANGE_SHARE, SCALE_SHARE = 0.03, 0.03
 
 
-def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: int) -> None:
+def begin(notes: Notes, findings: Findings, trials: Trials, box: Box, known: int) -> None:
     """Turn a survey's findings into a descent's first notes. A log had measured `known` genes."""
-    origin = archive.candidates[notes.origin, notes.genes]
+    origin = trials.candidates[notes.origin, notes.genes]
     curvatures = np.maximum(findings.curvatures, reaches(notes, box, origin) ** -2)
-    has_floor = bool((notes.weights * archive.errors[notes.origin] >= 0).all())
+    has_floor = bool((notes.weights * trials.errors[notes.origin] >= 0).all())
     metric = Metric.surveyed(findings.slopes, curvatures, has_floor)
-    notes.stage, notes.surveyed, notes.faintest = Stage.DESCENT, len(archive), findings.faintest
+    notes.stage, notes.surveyed, notes.faintest = Stage.DESCENT, len(trials), findings.faintest
     notes.whitener, notes.sizes, notes.amplitudes = metric.whitener, metric.sizes, FIRST_AMPLITUDES
     notes.stride, notes.probes = 1.0, 0
     notes.radius = np.inf if notes.shape == Shape.EXACT else FIRST_RADIUS
@@ -39,7 +39,7 @@ def begin(notes: Notes, findings: Findings, archive: Archive, box: Box, known: i
     pairs = (strong * (strong - 1) - known * (known - 1)) // 2
     worth_waiting = strong and pairs <= 4 * len(notes.genes)
     notes.waiting = findings.weak if worth_waiting else findings.weak[:0]
-    notes.release = len(archive) + pairs
+    notes.release = len(trials) + pairs
 
 
 def reaches(notes: Notes, box: Box, centre: Floats) -> Floats:
@@ -55,21 +55,21 @@ def reaches(notes: Notes, box: Box, centre: Floats) -> Floats:
     return np.minimum(RANGE_SHARE * box.width[genes], np.maximum(to_bound, least))
 
 
-def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Model:
+def refit(trials: Trials, box: Box, notes: Notes, history: Rows | None) -> Model:
     """The model of the answers so far. Updates the notes with what the fit has learned."""
-    _review(archive, notes)
-    if notes.shape == Shape.EXACT and _found_lower_ground(archive):
+    _review(trials, notes)
+    if notes.shape == Shape.EXACT and _found_lower_ground(trials):
         _doubt_premises(notes, None)
     metric = Metric(notes.whitener, notes.sizes)
     history = history if notes.hints_trusted else None
-    sample = gather(archive, notes, metric, history)
+    sample = gather(trials, notes, metric, history)
     if notes.shape == Shape.EXACT:
         model = Model.exact(sample, metric, notes.amplitudes)
         metric = model.metric
         notes.misfits = notes.misfits + 1 if model.contradicted else 0
         if notes.misfits >= PATIENCE:
             _doubt_premises(notes, history)
-            return refit(archive, box, notes, history)
+            return refit(trials, box, notes, history)
     else:
         model, metric = Model.local(
             sample, metric, notes.amplitudes, reaches(notes, box, sample.centre)
@@ -78,18 +78,18 @@ def refit(archive: Archive, box: Box, notes: Notes, history: Rows | None) -> Mod
     notes.amplitudes = model.posterior.amplitudes()
 
     notes.newcomer = -1
-    while len(notes.waiting) and (len(archive) >= notes.release or notes.shape != Shape.EXACT):
+    while len(notes.waiting) and (len(trials) >= notes.release or notes.shape != Shape.EXACT):
         notes.newcomer, notes.waiting = int(notes.waiting[0]), notes.waiting[1:]
         notes.release += len(notes.genes) - len(notes.waiting)
     return model
 
 
-def _review(archive: Archive, notes: Notes) -> None:
+def _review(trials: Trials, notes: Notes) -> None:
     """Trust the model farther after a good step, and less far after a bad or a failed one."""
-    brood = archive.newest
-    if not notes.length or brood is None or brood.predicted is None:
+    batch_ = trials.previous
+    if not notes.length or batch_ is None or batch_.predicted is None:
         return
-    costs = archive.costs[archive.newest_numbers]
+    costs = trials.costs[trials.firsts[trials.generations[-1]] :][: len(batch_)]
     notes.pause = max(0, notes.pause - 1)
     notes.probes = 0 if notes.stepped else notes.probes + 1
     if np.isinf(costs[0]):
@@ -100,9 +100,9 @@ def _review(archive: Archive, notes: Notes) -> None:
     elif notes.shape == Shape.EXACT:
         notes.radius *= 4
     elif notes.stepped:
-        before = archive.costs[brood.parents[0, 0]]
+        before = trials.costs[batch_.parents[0, 0]]
         gain = before - costs[0]
-        foreseen = before - archive.costs_of(brood.predicted, brood.candidates)[0]
+        foreseen = before - trials.costs_of(batch_.predicted, batch_.candidates)[0]
         notes.radius = notes.length * (2.5 if gain > 0 else 0.7)
         as_foreseen = abs(gain - foreseen) < ACCURATE * foreseen
         notes.stride = (
@@ -113,15 +113,15 @@ def _review(archive: Archive, notes: Notes) -> None:
     notes.length = 0.0
 
 
-def _found_lower_ground(archive: Archive) -> bool:
+def _found_lower_ground(trials: Trials) -> bool:
     """Whether a spot check came out far below its prediction. One far above hides nothing."""
-    brood = archive.newest
-    if brood is None or brood.predicted is None or Origin.RANDOM not in brood.origins:
+    batch_ = trials.previous
+    if batch_ is None or batch_.predicted is None or Origin.RANDOM not in batch_.origins:
         return False
-    assert archive.best is not None
-    best = archive.costs[archive.best]
-    foreseen = archive.costs_of(brood.predicted, brood.candidates) - best
-    rises = archive.costs[archive.newest_numbers] - best
+    assert trials.lowest is not None
+    best = trials.costs[trials.lowest]
+    foreseen = trials.costs_of(batch_.predicted, batch_.candidates) - best
+    rises = trials.costs[trials.firsts[trials.generations[-1]] :][: len(batch_)] - best
     return bool((rises < 0.8 * foreseen)[np.isfinite(foreseen)].any())
 
 

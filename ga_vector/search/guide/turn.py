@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ga_vector.core.arrays import Indices
-from ga_vector.search.archive import Archive
-from ga_vector.search.breeding import Nursery
+from ga_vector.core.trials import Trials
+from ga_vector.search.genetic.breeding import Breeder
 from ga_vector.search.guide.history import History
 from ga_vector.search.guide.notes import Notes, Stage
 from ga_vector.spaces.vector.space import VectorSpace
@@ -18,7 +18,7 @@ BLOCK_GENES = 30
 
 @dataclass(frozen=True)
 class Turn:
-    nursery: Nursery
+    breeder: Breeder
     space: VectorSpace
     notes: Notes
     history: History | None
@@ -26,13 +26,13 @@ class Turn:
     """The fewest vectors that a generation should ask for, where it can."""
 
     @property
-    def archive(self) -> Archive:
-        return self.nursery.archive
+    def trials(self) -> Trials:
+        return self.breeder.trials
 
     @property
     def best(self) -> int:
-        assert self.archive.best is not None, "the guide plans only once there is an answer"
-        return self.archive.best
+        assert self.trials.lowest is not None, "the guide plans only once there is an answer"
+        return self.trials.lowest
 
     @property
     def whole(self) -> bool:
@@ -44,7 +44,7 @@ class Turn:
         notes = self.notes
         notes.descents += 1
         notes.stage, notes.genes = Stage.SURVEY, block(self.space, notes.descents)
-        notes.first, notes.origin, notes.record = len(self.archive), origin, self.best
+        notes.first, notes.origin, notes.record = len(self.trials), origin, self.best
         notes.level = 0.0
 
 

@@ -33,6 +33,9 @@ class VectorSpace(Space):
     def scaled(self, scales: Floats) -> "VectorSpace":
         return replace(self, measured_scales=scales)
 
+    def repair(self, candidates: Floats) -> Floats:
+        return self.box.clamp(candidates)
+
     def seed(self, rng: Generator, count: int) -> Floats:
         return self.mutate(rng, self.starts[rng.integers(len(self.starts), size=count)])
 

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ga_vector.core.trials import State
+from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
-from ga_vector.search.objective import Objective
-from ga_vector.store.records import State
-from ga_vector.views.lineage import Lineage
 from ga_vector.views.report.canvas import ORIGIN_COLOURS
-from ga_vector.views.words import number
 
 LONGEST_SETTING = 90
 
@@ -33,24 +31,11 @@ def spending(lineage: Lineage) -> list[Spending]:
     rows = []
     for origin, colour in ORIGIN_COLOURS.items():
         own = lineage.origins == origin
-        states = np.bincount(lineage.run.states[own], minlength=len(State)).tolist()
+        states = np.bincount(lineage.run.trials.states[own], minlength=len(State)).tolist()
         counts = states[State.ANSWERED], states[State.REUSED], states[State.FAILED]
         if any(counts):
             rows.append(Spending(origin, colour, *counts, int(own[lineage.records].sum())))
     return rows
-
-
-def formula(objective: Objective) -> str:
-    """Such as "train + 2·validation"."""
-    terms = list(zip(objective.weights, objective.names, strict=True))
-    terms.append((objective.sign * objective.gap, f"|{' − '.join(objective.names)}|"))
-    terms.append((objective.sign * objective.shrinkage, "shrinkage"))
-    parts = []
-    for weight, name in terms:
-        if weight:
-            factor = "" if abs(weight) == 1 else f"{number(abs(weight))}·"
-            parts.append(f"{'−' if weight < 0 else '+'} {factor}{name}")
-    return " ".join(parts).removeprefix("+ ")
 
 
 def settings(run: SavedRun) -> dict[str, str]:
@@ -73,7 +58,7 @@ def comparable(runs: Sequence[SavedRun]) -> bool:
     """Whether fitness means the same in all: one objective, over one evaluator's answers."""
     adjustable = tuple(f"evaluator.{key}" for key in runs[0].settings.evaluator.adjustable)
     keys = [row[0] for row in differences(runs) if not row[0].startswith(adjustable)]
-    objectives = {run.archive.objective for run in runs}
+    objectives = {run.trials.objective for run in runs}
     return len(objectives) == 1 and not any(key.startswith("evaluator.") for key in keys)
 
 

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, SymmetricalLogLocator
 
 from ga_vector.core.arrays import Floats, Indices
-from ga_vector.core.facts import Origin
-from ga_vector.views.lineage import Lineage
+from ga_vector.core.batch import REPEATS, Origin
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.words import number, scientific
 
 INK, MUTED, FAINT, RULE = "#1b2432", "#626c7a", "#aab2bd", "#e8ebef"
@@ -28,6 +28,7 @@ ORIGIN_COLOURS = {
     Origin.OFFSPRING: TEAL,
     Origin.RANDOM: ROSE,
     Origin.SCRIPT: BLUE,
+    **dict.fromkeys(sorted(REPEATS), FAINT),
 }
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ga_vector.core.arrays import Floats
-from ga_vector.store.records import State
-from ga_vector.views.lineage import Lineage
+from ga_vector.core.trials import State
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.report.canvas import Chart
 from ga_vector.views.words import number
@@ -24,7 +24,7 @@ def progress(lineage: Lineage) -> Chart:
     answered = np.flatnonzero(lineage.answered)
     axes = canvas.query_axes(canvas.WIDE, "fitness", queries[-1])
     # Wild probes and children would flatten the chart, so the worst third may lie off its edge.
-    ranked = lineage.archive.ranked()
+    ranked = lineage.trials.ranked()
     in_view = np.append(lineage.records, canvas.thinned(ranked[: 1 + len(ranked) * 2 // 3]))
     low, high = canvas.fit(axes, "y", fitness[in_view])
     inside = (low <= fitness[answered]) & (fitness[answered] <= high)
@@ -33,10 +33,16 @@ def progress(lineage: Lineage) -> Chart:
     if _median_members(axes, lineage):
         legend["each generation's median"] = ("line", canvas.BLUE)
     legend |= canvas.dots_by_origin(axes, lineage, answered[inside], queries, fitness)
-    edge = low if lineage.archive.objective.maximise else high
+    edge = low if lineage.trials.objective.maximise else high
     for label, numbers, marker, mark, colour in (
         ("off the chart", answered[~inside], "o", "ring", canvas.FAINT),
-        ("failed", np.flatnonzero(lineage.run.states == State.FAILED), "|", "tick", canvas.ROSE),
+        (
+            "failed",
+            np.flatnonzero(lineage.run.trials.states == State.FAILED),
+            "|",
+            "tick",
+            canvas.ROSE,
+        ),
     ):
         if len(numbers := canvas.thinned(numbers, MOST_ON_EDGE)):
             places = queries[numbers], np.full(len(numbers), edge)
@@ -61,8 +67,8 @@ def approach(lineage: Lineage) -> Chart | None:
 def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     """For some shares of the whole gain: the queries that it took, and the fitness then."""
     records, queries = lineage.records, lineage.run.queries_at
-    costs = lineage.archive.costs[records] / 2  # halved, so that differences cannot overflow
-    first = costs[0] if lineage.start is None else lineage.archive.costs[lineage.start] / 2
+    costs = lineage.trials.costs[records] / 2  # halved, so that differences cannot overflow
+    first = costs[0] if lineage.start is None else lineage.trials.costs[lineage.start] / 2
     if first == costs[-1]:
         return []
     gained: Floats = (first - costs) / (first - costs[-1])
@@ -92,7 +98,7 @@ def comparison(lineages: Mapping[str, Lineage]) -> Chart | None:
 
 def _median_members(axes: Axes, lineage: Lineage) -> bool:
     """Draw each population's middle member, where its generation began, if there is any."""
-    populations = [brood.population for brood in lineage.run.broods]
+    populations = [batch.population for batch in lineage.run.trials.batches]
     peopled = np.flatnonzero([len(population) for population in populations])
     shown = canvas.thinned(peopled, MOST_GENERATIONS)
     middles = [populations[each][len(populations[each]) // 2] for each in shown]

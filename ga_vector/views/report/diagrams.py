@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ga_vector.core.arrays import Genes
-from ga_vector.views.lineage import Lineage
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.traces import Tracer
 
 GENERATIONS = 3
@@ -56,36 +56,36 @@ def diagrams(lineage: Lineage) -> list[Diagram]:
 
 def _chosen(lineage: Lineage) -> list[int]:
     """Those that led up to the best; if enough generations bred, only such."""
-    broods, bred = lineage.run.broods, lineage.bred
+    batches, bred = lineage.run.trials.batches, lineage.bred
     last = int(lineage.generations[lineage.leaders[0]])
     if bred:
         last = max((generation for generation in bred if generation <= last), default=bred[0])
-    pool = bred if len(bred) >= GENERATIONS else list(range(len(broods)))
+    pool = bred if len(bred) >= GENERATIONS else list(range(len(batches)))
     first = max(0, pool.index(last) + 1 - GENERATIONS)
     return pool[first : first + GENERATIONS]
 
 
 def _diagram(lineage: Lineage, generation: int, previous: int) -> Diagram:
-    brood, members = lineage.run.broods[generation], lineage.members(generation)
-    fittest = np.argsort(lineage.archive.costs[members], kind="stable")[:MOST_CHILDREN]
+    batch, members = lineage.run.trials.batches[generation], lineage.members(generation)
+    fittest = np.argsort(lineage.trials.costs[members], kind="stable")[:MOST_CHILDREN]
     children = [_child(lineage, number) for number in members[np.sort(fittest)].tolist()]
     shown = {parent for child in children for parent in child.parents}
-    if len(brood.population) <= 2 * MOST_CHILDREN and brood.crossed is not None:
-        shown.update(brood.population.tolist())
+    if len(batch.population) <= 2 * MOST_CHILDREN and batch.crossed is not None:
+        shown.update(batch.population.tolist())
     between = lineage.origins[lineage.members(previous)[-1] + 1 : members[0]]
     return Diagram(
         generation,
-        brood.activity,
-        sorted(shown, key=lambda number: (lineage.archive.costs[number], number)),
+        batch.activity,
+        sorted(shown, key=lambda number: (lineage.trials.costs[number], number)),
         children,
-        len(brood),
+        len(batch),
         Tracer(lineage).generation(generation),
         Counter(between.tolist()),
     )
 
 
 def _child(lineage: Lineage, number: int) -> Child:
-    candidates, parents = lineage.archive.candidates, lineage.parents(number)
+    candidates, parents = lineage.trials.candidates, lineage.parents(number)
     candidate, crossed = candidates[number], lineage.crossed(number)
     if crossed is not None:
         sources = _sources(lineage, crossed, *candidates[parents])
@@ -117,5 +117,5 @@ def _sources(lineage: Lineage, child: Genes, first: Genes, second: Genes) -> Gen
 def _fate(lineage: Lineage, number: int) -> str:
     if number in lineage.records:
         return "new best"
-    following = lineage.run.broods[lineage.generations[number] + 1 :][:1]
+    following = lineage.run.trials.batches[lineage.generations[number] + 1 :][:1]
     return "survives" if following and number in following[0].population else ""

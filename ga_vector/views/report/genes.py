@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ga_vector.core.arrays import Floats
-from ga_vector.views.lineage import Lineage
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.words import number
 
@@ -23,12 +23,16 @@ class GeneSizes:
 
 
 def gene_sizes(lineage: Lineage) -> GeneSizes | None:
-    archive, box = lineage.archive, lineage.run.settings.space.box()
+    trials, box = lineage.trials, lineage.run.settings.space.box()
     if box is None:
         return None
-    best = archive.candidates[lineage.leaders[0]]
-    start = None if lineage.start is None else archive.candidates[lineage.start]
-    offered = {"start": start, "best": best, "scale": archive.memory.get("scales")}
+    best = trials.candidates[lineage.leaders[0]]
+    start = None if lineage.start is None else trials.candidates[lineage.start]
+    offered = {
+        "start": start,
+        "best": best,
+        "scale": scales if len(scales := trials.findings.scales) else None,
+    }
     series = {name: values for name, values in offered.items() if values is not None}
     digits = {"start": 5, "best": 5, "scale": 2}
     columns = {
@@ -65,7 +69,7 @@ def _sizes_chart(series: Mapping[str, Floats]) -> canvas.Chart | None:
 
 
 def drawing(lineage: Lineage) -> canvas.Chart | None:
-    points = lineage.run.settings.space.drawing(lineage.archive.candidates[lineage.leaders[0]])
+    points = lineage.run.settings.space.drawing(lineage.trials.candidates[lineage.leaders[0]])
     if points is None:
         return None
     across, up = np.ptp(points, axis=0)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
 from ga_vector.views import words
-from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import accounts, canvas, convergence, genes
 from ga_vector.views.report.diagrams import diagrams
 from ga_vector.views.report.predictions import predictions

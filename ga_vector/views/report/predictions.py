@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ga_vector.views.lineage import Lineage
+from ga_vector.results.lineage import Lineage
 from ga_vector.views.report import canvas
 
 RECENT = 10
@@ -24,7 +24,7 @@ class Predictions:
 
 
 def predictions(lineage: Lineage) -> Predictions | None:
-    run, answers, expected = lineage.run, lineage.archive.errors, lineage.predicted
+    run, answers, expected = lineage.run, lineage.trials.errors, lineage.predicted
     numbers = np.flatnonzero(lineage.answered & np.isfinite(expected).all(axis=1))
     if not len(numbers):
         return None
@@ -37,7 +37,7 @@ def predictions(lineage: Lineage) -> Predictions | None:
     shown = canvas.thinned(numbers)
     agreement = canvas.new_axes(canvas.HALF, "answered", "predicted")
     # A few wild candidates would squeeze all the others into a corner.
-    costs = lineage.archive.costs[shown]
+    costs = lineage.trials.costs[shown]
     in_view = answers[shown[costs <= np.quantile(costs, TAME_SHARE, method="higher")]].ravel()
     limits = canvas.fit(agreement, "x", in_view)
     canvas.fit(agreement, "y", in_view)

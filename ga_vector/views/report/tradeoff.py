@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ga_vector.core.arrays import Floats, Indices
+from ga_vector.results.lineage import Lineage
 from ga_vector.search.guide.tradeoff import Front, predict_front
-from ga_vector.views.lineage import Lineage
 from ga_vector.views.report import canvas
 from ga_vector.views.words import listed, number
 
@@ -27,19 +27,19 @@ class TradeOff:
 
 
 def trade_off(lineage: Lineage) -> TradeOff | None:
-    archive, names = lineage.archive, lineage.run.names
+    trials, names = lineage.trials, lineage.run.names
     if len(names) < 2:
         return None
-    errors = archive.errors[:, :2]
-    weights = np.array(archive.objective.weights[:2])
+    errors = trials.errors[:, :2]
+    weights = np.array(trials.objective.weights[:2])
     answered = np.flatnonzero(lineage.answered)
-    senses = archive.objective.sign * np.where(weights < 0, -1, 1)
+    senses = trials.objective.sign * np.where(weights < 0, -1, 1)
     front = answered[unbeaten(errors[answered] * senses)]
     box, hints = lineage.run.settings.space.box(), lineage.run.hints
-    predicted = predict_front(archive, box, hints) if box and len(names) == 2 else None
+    predicted = predict_front(trials, box, hints) if box and len(names) == 2 else None
 
     axes = canvas.new_axes((5.6, 4.3), *names[:2])
-    ranked = archive.ranked()
+    ranked = trials.ranked()
     in_view = errors[np.concatenate([front, lineage.records, ranked[: len(ranked) // 2]])]
     if predicted:
         in_view = np.concatenate([in_view, predicted.errors])
@@ -47,7 +47,7 @@ def trade_off(lineage: Lineage) -> TradeOff | None:
     canvas.fit(axes, "y", in_view[:, 1])
     legend = canvas.dots_by_origin(axes, lineage, answered, errors[:, 0], errors[:, 1])
     axes.step(*errors[front].T, where="post", color=canvas.INK, linewidth=1.1)
-    axes.plot(*errors[archive.best], "o", color=canvas.INK, ms=9, fillstyle="none", mew=1.4)
+    axes.plot(*errors[lineage.leaders[0]], "o", color=canvas.INK, ms=9, fillstyle="none", mew=1.4)
     legend |= {"front of the answers": ("line", canvas.INK), "best": ("ring", canvas.INK)}
     choices, chosen = [], 0
     if predicted:

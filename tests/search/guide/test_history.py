@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ga_vector.core.facts import Hints
+from ga_vector.core.batch import Hints
 from ga_vector.core.stop import Stop
 from tests.support.searching import COURSE, LEAST, best_cost, drive, new_search, queries_to
 
@@ -21,12 +21,11 @@ def test_only_what_the_log_left_unmeasured_is_probed(wrong):
     search, told = new_search(COURSE.start, hints=log(wrong=wrong)), []
     drive(search, COURSE, 35, told)
     assert best_cost(search) < 1.01 * LEAST
-    assert search.archive.memory["disagreeing"] == wrong
     surveyed = [
-        np.flatnonzero(vector != search.archive.candidates[parents[0]])
-        for brood, _ in told
-        if "scale" in brood.activity
-        for vector, parents in zip(brood.candidates, brood.parents, strict=True)
+        np.flatnonzero(vector != search.trials.candidates[parents[0]])
+        for batch, _ in told
+        if "scale" in batch.activity
+        for vector, parents in zip(batch.candidates, batch.parents, strict=True)
     ]
     assert set(np.concatenate(surveyed)) == {0, 1, 2, 3, 4, 6}
 
@@ -40,7 +39,6 @@ def test_a_log_that_the_server_contradicts_is_dropped(hints):
     search = new_search(COURSE.start, hints=hints)
     assert drive(search, COURSE) == Stop.CONVERGED
     assert queries_to(search, 1.01 * LEAST) <= 60
-    assert search.archive.memory["disagreeing"] == len(hints.errors)
 
 
 def test_a_hint_is_never_an_answer():
@@ -48,9 +46,8 @@ def test_a_hint_is_never_an_answer():
     hints.errors[7] = 1.0
     search = new_search(COURSE.start, hints=hints)
     drive(search, COURSE, 10)
-    answers = [COURSE(vector) for vector in search.archive.candidates]
-    np.testing.assert_array_equal(search.archive.errors, answers)
-    assert search.archive.memory["disagreeing"] == 1
+    answers = [COURSE(vector) for vector in search.trials.candidates]
+    np.testing.assert_array_equal(search.trials.errors, answers)
 
 
 def test_without_the_guide_the_best_rows_join_the_first_population():

@@ -39,7 +39,7 @@ def test_other_losses_on_badly_scaled_features(loss):
     search = new_search(np.zeros(5))
     drive(search, lambda weights: errors(weights * units), 120)
     assert best_cost(search) < 1.001 * minimize(lambda w: errors(w).sum(), np.zeros(5)).fun
-    assert predict_front(search.archive, search.space.box) is None
+    assert predict_front(search.trials, search.genetic.space.box) is None
 
 
 def test_a_curved_valley_and_a_resume_within_it():
@@ -58,8 +58,8 @@ def test_a_new_objective_is_pursued_from_the_best_answer():
     told = []
     drive(new_search([0.5, 0.5], objective={"validation": 0}), errors, 100, told)
     search = retell(new_search([0.5, 0.5], objective={"train": 0}), told)
-    drive(search, errors, len(search.archive) + 80)
-    np.testing.assert_allclose(search.archive.candidates[search.archive.best], [3, -2], atol=1e-3)
+    drive(search, errors, len(search.trials) + 80)
+    np.testing.assert_allclose(search.trials.candidates[search.trials.lowest], [3, -2], atol=1e-3)
 
 
 def test_many_minima_get_restarts_and_no_claim_of_convergence():
@@ -110,7 +110,7 @@ def test_degenerate_problems_converge(function, start, bounds, least):
 def test_a_slope_is_followed_exactly_into_the_corner():
     search = new_search([0, 0], (-1, 1), errors=1)
     drive(search, np.sum, 30)
-    assert search.archive.candidates[search.archive.best].tolist() == [-1, -1]
+    assert search.trials.candidates[search.trials.lowest].tolist() == [-1, -1]
 
 
 def test_many_genes_are_tuned_a_block_at_a_time():
@@ -136,8 +136,8 @@ def test_any_black_box_gets_only_new_vectors_within_bounds(seed):
         high * rng.choice([0, 0.5, 1], genes), [(0, top) for top in high], seed=seed
     )
     drive(search, wild if seed % 2 else kinked, 80)
-    candidates = search.archive.candidates
-    assert search.space.box.holds(candidates).all()
+    candidates = search.trials.candidates[search.trials.proposed]
+    assert search.genetic.space.box.holds(candidates).all()
     assert len(np.unique(candidates, axis=0)) == len(candidates) > 10
 
 

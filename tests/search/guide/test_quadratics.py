@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ga_vector.core.facts import Origin
+from ga_vector.core.batch import Origin
 from ga_vector.core.stop import Stop
 from ga_vector.mock.settings import PolynomialSurface, RegressionSurface
 from ga_vector.search.guide.tradeoff import predict_best, predict_front
@@ -35,22 +35,22 @@ def test_the_real_surface_is_solved_in_under_half_a_days_quota(default_run):
     assert queries_to(search, 1.01 * LEAST) <= 55
     assert queries_to(search, 1.000001 * LEAST) <= 90
     assert stop == Stop.CONVERGED
-    assert len(search.archive) < 110
+    assert len(search.trials) < 110
 
 
 def test_the_population_has_gathered_by_breeding(default_run):
     search, _, told = default_run
-    assert search.archive.costs[search.population()].max() < 1.01 * LEAST
-    for brood, errors in told[-3:]:
-        assert set(brood.origins) == {Origin.OFFSPRING}
-        np.testing.assert_allclose(brood.predicted, errors, rtol=1e-6)
+    assert search.trials.costs[search.genetic.population(search.trials)].max() < 1.01 * LEAST
+    for batch, errors in told[-3:]:
+        assert set(batch.origins) == {Origin.OFFSPRING}
+        np.testing.assert_allclose(batch.predicted, errors, rtol=1e-6)
 
 
 def test_scales_are_measured_and_not_read_from_the_start(default_run):
     curvatures = (COURSE.train[:, :-1] ** 2 + COURSE.validation[:, :-1] ** 2).sum(axis=0)
     true_scales = np.sqrt(sum(COURSE(COURSE.start)) / curvatures)
     strong = true_scales < 1
-    measured = default_run[0].archive.memory["scales"]
+    measured = default_run[0].trials.findings.scales
     np.testing.assert_allclose(measured[strong], true_scales[strong], rtol=1e-3)
 
 
@@ -63,7 +63,7 @@ def test_a_search_rebuilt_from_its_facts_asks_the_same(default_run, generations)
 
 def test_notes_of_another_release_cost_a_survey_and_no_answer(default_run):
     *earlier, (newest, errors) = default_run[2][:30]
-    foreign = replace(newest, memory={"edition": np.array(-1.0)})
+    foreign = replace(newest, state={"edition": np.array(-1.0)})
     search = retell(new_search(COURSE.start), [*earlier, (foreign, errors)])
     assert drive(search, COURSE) == Stop.CONVERGED
     assert best_cost(search) < 1.000001 * LEAST
@@ -114,7 +114,7 @@ def test_more_genes_than_the_precise_fit_holds():
 def test_blurred_replies(blur, budget):
     rng, search = np.random.default_rng(0), new_search(COURSE.start)
     drive(search, lambda vector: [blur(error, rng) for error in COURSE(vector)], budget)
-    assert sum(COURSE(search.archive.candidates[search.archive.best])) < 1.01 * LEAST
+    assert sum(COURSE(search.trials.candidates[search.trials.lowest])) < 1.01 * LEAST
 
 
 def test_a_root_mean_square_is_modelled_by_its_square():
@@ -139,37 +139,37 @@ def test_shrinkage_is_ridge_regression_on_equalised_features():
     drive(search, lambda weights: np.mean((features @ weights - targets) ** 2))
     gram = features.T @ features
     ridge = np.linalg.solve(gram + 0.5 * np.diag(np.diag(gram)), features.T @ targets)
-    np.testing.assert_allclose(search.archive.candidates[search.archive.best], ridge, rtol=1e-4)
+    np.testing.assert_allclose(search.trials.candidates[search.trials.lowest], ridge, rtol=1e-4)
 
 
 def test_new_weights_reuse_the_model(default_run):
     told = default_run[2]
     search = retell(new_search(COURSE.start, objective={"validation": 5}), told)
-    search.regroup()
-    drive(search, COURSE, len(default_run[0].archive) + 2)
+    search.trials.epoch = len(search.trials)
+    drive(search, COURSE, len(default_run[0].trials) + 2)
     assert best_cost(search) == pytest.approx(least_squares(COURSE, (1, 5)) @ [1, 5], rel=1e-6)
 
 
 def test_the_predicted_trade_off_is_the_true_one(default_run):
-    archive, box = default_run[0].archive, default_run[0].space.box
-    front = predict_front(archive, box)
+    trials, box = default_run[0].trials, default_run[0].genetic.space.box
+    front = predict_front(trials, box)
     for weights, vector, errors in zip(front.weights, front.candidates, front.errors, strict=True):
         assert weights @ errors == pytest.approx(weights @ least_squares(COURSE, weights), rel=1e-4)
         np.testing.assert_allclose(COURSE(vector), errors, rtol=1e-4)
-    predicted = predict_best(archive, box, [1, 3])[1]
+    predicted = predict_best(trials, box, [1, 3])[1]
     np.testing.assert_allclose(predicted, least_squares(COURSE, (1, 3)), rtol=1e-4)
 
 
 def test_an_unfinished_model_predicts_no_trade_off(default_run):
     search = retell(new_search(COURSE.start), default_run[2][:30])
-    assert predict_front(search.archive, search.space.box) is None
+    assert predict_front(search.trials, search.genetic.space.box) is None
 
 
 @pytest.mark.parametrize("digits", [17, 6])
 def test_a_probe_that_lands_on_the_mirror_image_of_the_start(digits):
     search = new_search([3, -4, 1], (-5, 5), errors=1)
     drive(search, lambda vector: float(f"{1 + np.sum((vector - [1, 0, 0]) ** 2):.{digits}g}"), 30)
-    assert [-1, -4, 1] in search.archive.candidates.tolist()
+    assert [-1, -4, 1] in search.trials.candidates.tolist()
     assert best_cost(search) < 1.001
 
 
@@ -193,11 +193,11 @@ def test_vectors_that_the_server_rejects(fails):
     search = new_search(COURSE.start)
     drive(search, lambda vector: (np.nan, np.nan) if fails(vector) else COURSE(vector))
     assert best_cost(search) < 1.01 * LEAST
-    assert 0 < np.isinf(search.archive.costs).sum() < 30
+    assert 0 < np.isinf(search.trials.costs).sum() < 30
 
 
 def test_a_batch_takes_fewer_generations(default_run):
-    search = new_search(COURSE.start, batch=8)
-    assert drive(search, COURSE) == Stop.CONVERGED
+    search = new_search(COURSE.start)
+    assert drive(search, COURSE, count=8) == Stop.CONVERGED
     assert best_cost(search) < 1.000001 * LEAST
-    assert search.archive.generations < default_run[0].archive.generations / 2
+    assert len(search.trials.generations) < len(default_run[0].trials.generations) / 2

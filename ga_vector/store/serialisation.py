@@ -1,11 +1,12 @@
 """Arrays as bytes that read the same on any machine, with no pickle."""
 
+from hashlib import blake2b
 from io import BytesIO
 
 import numpy as np
 
 from ga_vector.core.arrays import Genes
-from ga_vector.core.facts import Brood, Origin
+from ga_vector.core.batch import Batch, Origin
 from ga_vector.store.database import Row
 
 FLOAT = "<f8"
@@ -15,6 +16,11 @@ ORIGINS = {origin.value: origin for origin in Origin}
 
 def raw(array: Genes, dtype: str) -> bytes:
     return array.astype(dtype, copy=False).tobytes()
+
+
+def fingerprint(candidate: Genes) -> bytes:
+    """The same for equal numbers: 1 and 1.0, 0.0 and -0.0."""
+    return blake2b(raw(candidate + 0.0, FLOAT), digest_size=16).digest()
 
 
 def to_npy(array: Genes) -> bytes:
@@ -27,29 +33,29 @@ def from_npy(data: bytes) -> Genes:
     return array
 
 
-def brood_to_row(brood: Brood) -> Row:
+def batch_to_row(batch: Batch) -> Row:
     """Bare bytes, since parsing a header for each array would take most of a resume's time."""
-    dtype = brood.candidates.dtype.str
+    dtype = batch.candidates.dtype.str
     return (
-        brood.activity,
-        " ".join(brood.origins),
+        batch.activity,
+        " ".join(batch.origins),
         dtype,
-        raw(brood.candidates, dtype),
-        raw(brood.parents, INDEX),
-        None if brood.crossed is None else raw(brood.crossed, dtype),
-        None if brood.predicted is None else raw(brood.predicted, FLOAT),
-        raw(brood.population, INDEX),
+        raw(batch.candidates, dtype),
+        raw(batch.parents, INDEX),
+        None if batch.crossed is None else raw(batch.crossed, dtype),
+        None if batch.predicted is None else raw(batch.predicted, FLOAT),
+        raw(batch.population, INDEX),
     )
 
 
-def brood_from_row(row: Row) -> Brood:
+def batch_from_row(row: Row) -> Batch:
     activity, names, dtype, candidates, parents, crossed, predicted, population = row
     origins = [ORIGINS[name] for name in names.split()]
 
     def table(data: bytes, dtype: str) -> Genes:
         return np.frombuffer(data, dtype).reshape(len(origins), -1)
 
-    return Brood(
+    return Batch(
         activity,
         table(candidates, dtype),
         origins,

@@ -1,0 +1,4 @@
+"""From settings, which only describe, to the spaces and searches that they stand for.
+
+Imports `settings`, `search`, `spaces` and `inputs`.
+"""

@@ -1,0 +1,46 @@
+"""The search that a run's settings describe, and the history that it may start from."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ga_vector.assembly.spaces import build_space
+from ga_vector.core.batch import Hints
+from ga_vector.core.errors import InputError
+from ga_vector.core.trials import Trials
+from ga_vector.inputs.history import History
+from ga_vector.search.checks import Scrutiny
+from ga_vector.search.genetic.algorithm import GeneticAlgorithm
+from ga_vector.search.search import Search
+from ga_vector.search.strategies import STRATEGIES
+from ga_vector.settings.run import Settings
+from ga_vector.settings.vector import VectorSettings
+
+
+def build_search(settings: Settings, trials: Trials, hints: Hints | None = None) -> Search:
+    """From loaded settings, going on from these trials."""
+    search = settings.search
+    is_measured = search.guide != "none" and isinstance(settings.space, VectorSettings)
+    if settings.objective.shrinkage and not is_measured:
+        raise InputError(
+            "objective.shrinkage: needs measured scales. Use a vector space with "
+            "search.guide: auto."
+        )
+    space = build_space(settings.space, search)
+    genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)
+    strategy = STRATEGIES[search.guide](genetic)
+    return Search(trials, genetic, strategy, settings.seed, scrutiny_of(settings))
+
+
+def scrutiny_of(settings: Settings) -> Scrutiny:
+    kind = settings.evaluator.kind
+    if kind in ("error-server", "http"):
+        return Scrutiny.FULL
+    return Scrutiny.SUSPECTS if kind in ("function", "command") else Scrutiny.NONE
+
+
+def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> Hints:
+    """The rows of a user's old log."""
+    if not isinstance(settings.space, VectorSettings):
+        raise InputError(f"{history}: only a vector space can start from a history.")
+    box = settings.space.box()
+    return History(history, len(box.low), names, box.holds).hints()

@@ -1,0 +1,70 @@
+"""The tables of the two files, version by version. A new file goes through every step.
+
+Never edit a released step: add one.
+"""
+
+from ga_vector.store.database import Format
+
+_JOURNAL_1 = (
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    "CREATE TABLE arrays (owner TEXT, name TEXT, npy BLOB NOT NULL, PRIMARY KEY (owner, name))",
+    """CREATE TABLE broods (
+            generation INTEGER PRIMARY KEY, activity TEXT NOT NULL, origins TEXT NOT NULL,
+            dtype TEXT NOT NULL, candidates BLOB NOT NULL, parents BLOB NOT NULL, crossed BLOB,
+            predicted BLOB, population BLOB NOT NULL)""",
+    """CREATE TABLE evaluations (
+            number INTEGER PRIMARY KEY, state INTEGER NOT NULL, queries INTEGER NOT NULL,
+            errors BLOB NOT NULL)""",
+    """CREATE TABLE requests (
+            id INTEGER PRIMARY KEY, time REAL NOT NULL, purpose TEXT NOT NULL, evaluation INTEGER,
+            fate TEXT, note TEXT)""",
+)
+_JOURNAL_2 = (
+    "ALTER TABLE broods RENAME TO batches",
+    "ALTER TABLE batches ADD COLUMN told INTEGER",
+    "ALTER TABLE evaluations RENAME TO trials",
+    "ALTER TABLE trials RENAME COLUMN number TO id",
+    "ALTER TABLE trials ADD COLUMN position INTEGER",
+    "ALTER TABLE requests RENAME COLUMN evaluation TO trial",
+    "UPDATE facts SET name = 'totals' WHERE name = 'standing'",
+    "UPDATE arrays SET owner = 'state' WHERE owner = 'memory'",
+    """INSERT INTO arrays SELECT 'findings', replace(name, 'stiffness', 'curvatures'), npy
+        FROM arrays WHERE owner = 'state' AND name IN ('scales', 'stiffness')""",
+)
+JOURNAL_FORMAT = Format("journal", b"gavJ", (_JOURNAL_1, _JOURNAL_2))
+
+_LEDGER_1 = (
+    "CREATE TABLE salt (bytes BLOB NOT NULL)",
+    """CREATE TABLE accounts (
+            id INTEGER PRIMARY KEY, server TEXT NOT NULL, key_hash BLOB NOT NULL,
+            daily_quota INTEGER, reset_hour REAL, last_sent REAL, UNIQUE (server, key_hash))""",
+    """CREATE TABLE requests (
+            id INTEGER PRIMARY KEY, account INTEGER NOT NULL, time REAL NOT NULL,
+            fingerprint BLOB, holder TEXT)""",
+    "CREATE INDEX by_time ON requests (account, time)",
+    "CREATE INDEX in_flight ON requests (account, fingerprint) WHERE holder IS NOT NULL",
+    """CREATE TABLE answers (
+            id INTEGER PRIMARY KEY, account INTEGER NOT NULL, question TEXT NOT NULL,
+            run TEXT NOT NULL, time REAL NOT NULL, fingerprint BLOB NOT NULL,
+            candidate BLOB NOT NULL, errors BLOB, set_aside REAL)""",
+    """CREATE UNIQUE INDEX current ON answers (account, question, fingerprint)
+            WHERE set_aside IS NULL""",
+    """CREATE TABLE checks (
+            account INTEGER NOT NULL, question TEXT NOT NULL, run TEXT NOT NULL,
+            change REAL NOT NULL, scatter REAL)""",
+)
+_LEDGER_2 = (
+    "ALTER TABLE requests ADD COLUMN run TEXT",
+    "ALTER TABLE requests ADD COLUMN sent REAL",
+    "ALTER TABLE requests ADD COLUMN source TEXT",
+    "UPDATE requests SET source = (SELECT hex(bytes) FROM salt) || ' ' || id || ' ' || time",
+    "CREATE UNIQUE INDEX in_journal ON requests (account, run, sent)",
+    "CREATE UNIQUE INDEX in_source ON requests (account, source) WHERE source IS NOT NULL",
+    "CREATE INDEX by_fingerprint ON requests (account, fingerprint)",
+    "DROP INDEX in_flight",
+    "ALTER TABLE answers ADD COLUMN reason TEXT",
+    "UPDATE answers SET reason = 'stale' WHERE set_aside IS NOT NULL",
+    "CREATE INDEX by_candidate ON answers (account, fingerprint)",
+    "ALTER TABLE checks ADD COLUMN newest INTEGER",
+)
+LEDGER_FORMAT = Format("ledger", b"gavL", (_LEDGER_1, _LEDGER_2))
