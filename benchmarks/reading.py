@@ -1,4 +1,7 @@
-"""Time reading a history in each common form: `python -m benchmarks.reading [ROWS]`."""
+"""Time reading a history in each common form: `python -m benchmarks.reading [ROWS GENES DIGITS]`.
+
+A million rows fit the limit of 100 MB as `1000000 3 4`.
+"""
 
 import json
 import resource
@@ -12,44 +15,50 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ga_vector.inputs.history import History
-from ga_vector.settings.vector import VectorSettings
 
-GENES = 11
-HEADER = ",".join([*(f"w{gene}" for gene in range(GENES)), "train", "validation"]) + "\n"
+NAMES = ("train", "validation")
 FORMS = {
-    "CSV with a header": (HEADER, lambda v, e: str(v + e)[1:-1]),
-    "bare numbers": ("", lambda v, e: " ".join(map(str, v + e))),
-    "vector : errors": ("", lambda v, e: f"{v} : {e}"),
-    "JSON lines": ("", lambda v, e: json.dumps({"vector": v, "errors": e})),
-    "indented JSON": ("", lambda v, e: json.dumps({"vector": v, "errors": e}, indent=1)),
-    "labelled lines": ("", lambda v, e: f"Vector: {v}\nTrain: {e[0]}\nValidation: {e[1]}"),
+    "CSV with a header": lambda v, e: ",".join(map(str, v + e)),
+    "bare numbers": lambda v, e: " ".join(map(str, v + e)),
+    "vector : errors": lambda v, e: f"{v} : {e}",
+    "labelled lines": lambda v, e: f"Vector: {v}\nTrain: {e[0]}\nValidation: {e[1]}",
+    "JSON lines": lambda v, e: json.dumps({"vector": v, "errors": e}),
+    "one JSON list": lambda v, e: json.dumps({"vector": v, "errors": e}),
 }
 
 
-def read(file):
+def write(file, form, rows, genes, digits):
+    rng = np.random.default_rng(1)
+    vectors, errors = rng.uniform(-9, 9, (rows, genes)), rng.uniform(100, 900, (rows, len(NAMES)))
+    pairs = zip(vectors.round(digits).tolist(), errors.round(digits).tolist(), strict=True)
+    lines = [FORMS[form](*pair) for pair in pairs]
+    if form == "CSV with a header":
+        lines.insert(0, ",".join([*(f"w{gene}" for gene in range(genes)), *NAMES]))
+    file.write_text("[" + ",\n".join(lines) + "]" if form == "one JSON list" else "\n".join(lines))
+
+
+def read(file, genes):
     """The rows read, the CPU seconds, and this process's peak memory in MB."""
-    space = VectorSettings(genes=GENES, bounds=(-10, 10)).loaded()
     began = time.process_time()
-    rows = len(History(file, GENES, ("train", "validation"), space.box().holds).hints().errors)
+    rows = len(History(file, genes, NAMES, lambda vectors: abs(vectors) <= 10).hints().errors)
     seconds = time.process_time() - began
     return rows, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def main(rows):
-    rng = np.random.default_rng(1)
-    vectors, errors = rng.normal(size=(rows, GENES)) * 1e-6, rng.uniform(1e9, 1e12, (rows, 2))
+def in_a_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        return fresh.submit(function, *arguments).result()
+
+
+def main(rows=100_000, genes=11, digits=17):
     with TemporaryDirectory() as folder:
-        path = Path(folder, "history")
-        for name, (title, write) in FORMS.items():
-            with path.open("w") as file:
-                file.write(title)
-                for vector, answer in zip(vectors, errors, strict=True):
-                    print(write(vector.tolist(), answer.tolist()), file=file)
-            with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                count, seconds, memory = fresh.submit(read, path).result()
-            size = path.stat().st_size / 1e6
-            print(f"{name:18} {count:,} rows, {size:.0f} MB: {seconds:.1f} s, peak {memory:.0f} MB")
+        file = Path(folder, "history")
+        for form in FORMS:
+            in_a_new_process(write, file, form, rows, genes, digits)
+            count, seconds, memory = in_a_new_process(read, file, genes)
+            size = file.stat().st_size / 1e6
+            print(f"{form:18} {count:,} rows, {size:.0f} MB: {seconds:.1f} s, peak {memory:.0f} MB")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+    main(*map(int, sys.argv[1:]))

@@ -1,4 +1,1 @@
-"""Users' data files: start vectors, old logs, tables and cities, however they were saved.
-
-Imports only `errors` and `facts`.
-"""
+"""Users' files: `files` reads each into a `sheet` of named columns, which then get roles."""

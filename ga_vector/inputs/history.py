@@ -1,98 +1,172 @@
-"""Old logs: each vector is paired with the errors in the smallest record that holds both."""
+"""Old logs: each vector with its errors, less the rows that hold no answer."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from ga_vector.core.arrays import Floats, Mask
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
-from ga_vector.inputs import labels
-from ga_vector.inputs.bare import Holds, read_bare_rows
-from ga_vector.inputs.pairing import Pairing, Pairs
-from ga_vector.inputs.records import DataFile, Record
-from ga_vector.inputs.starts import counts_up
+from ga_vector.inputs.files import read_sheet
+from ga_vector.inputs.genes import FREE, Finder, Parameters, counts_up, series
+from ga_vector.inputs.names import FINISHED, UNFINISHED, Role, subject, words
+from ga_vector.inputs.sheet import Column, counted, having, titles
+
+Sources = dict[tuple[str, ...], Column]  # each column of errors, under the errors that it holds
+_ADVICE = "To name the columns, set space.history_columns: {genes: [...], errors: [...]}."
+_NO_HEADER = "Add a header that names each column."
 
 
 class History:
-    def __init__(self, file: Path, genes: int, names: Sequence[str], holds: Holds) -> None:
-        self._source = DataFile(file)
-        self._genes, self._names = genes, tuple(names)
-        self._pairing = Pairing(genes, self._names, self._stated_order())
-        self._pair = lru_cache(64)(self._pairing.pair)  # most records have the same shape
-        self._rows: list[list[float]] = []
-        self._lines: list[int] = []
-        self._finish(self._source.scan(self._take), holds)
-        table = np.array(self._rows) + 0.0  # -0.0 is a repeat of 0.0
-        self.vectors, self._errors = table[:, :genes], table[:, genes:]
+    """`vectors` and `errors` hold each different answer once; `notes` say what was read."""
+
+    def __init__(
+        self,
+        file: Path,
+        genes: int,
+        names: Sequence[str],
+        holds: Callable[[Floats], Mask],
+        *,
+        parameters: Parameters | None = None,
+        gene_columns: Sequence[str] = (),
+        error_columns: Sequence[str] = (),
+    ) -> None:
+        self._sheet, self._genes, self._names, self._holds = read_sheet(file), genes, names, holds
+        self._finder = finder = Finder(self._sheet, genes, parameters or {}, _ADVICE)
+        given = finder.chosen(gene_columns, genes), finder.chosen(error_columns, len(names))
+        columns, sources = self._roles(*given)
+        try:
+            self._pair(columns, sources)
+        except InputError:  # a log may show more vectors than it queried, such as the best so far
+            plain = [c for c in columns if c.role is not Role.OTHER and "best" not in words(c.name)]
+            self._pair(plain if plain and columns[0].width > 1 else columns, sources)
+        rest = _others(self._sheet.columns, columns)
+        for state in finder.named(["state", "status"], rest).values():
+            self._keep(self._finished(state), "whose state is not a finished one")
+        errors = self._sheet.values(self._cells[:, genes:], refused=r"\d")
+        errors = errors[self._keep(np.all(np.isfinite(errors), 1), "without finite errors")]
+        vectors = finder.values(self._cells[:, :genes], by_name=columns[0].width == 1)
+        table = np.hstack([vectors, errors]) + 0.0  # -0.0 is a repeat of 0.0
+        table = table[self._keep(np.all(np.isfinite(table), 1), "with an empty or infinite gene")]
+        _, firsts = np.unique(table.view(f"V{table[0].nbytes}"), return_index=True)
+        table = table[self._keep(np.isin(np.arange(len(table)), firsts), "seen before")]
+        self.vectors, self.errors = table[:, :genes], table[:, genes:]
+        outside = f"{(~holds(self.vectors)).any(axis=1).sum() or 'none'} outside the bounds"
+        self.notes.append(f"Kept {counted(len(table), 'row')} as hints, {outside}.")
 
     def place(self, row: int) -> str:
-        return self._source.place(self._lines[row])
+        return f"{self._sheet.file}: {self._sheet.place(self._cells[row, 0])}"
 
     def hints(self) -> Hints:
-        """Each different row once, in the file's order, less those whose query failed."""
-        table = np.hstack([self.vectors, self._errors])[np.isfinite(self._errors).all(axis=1)]
-        if not len(table):
-            raise InputError(f"{self._source.file}: every error in it is empty, NaN or infinite.")
-        first = {row.tobytes(): number for number, row in reversed(list(enumerate(table)))}
-        table = table[sorted(first.values())]
-        return Hints(table[:, : self._genes], table[:, self._genes :])
+        return Hints(self.vectors, self.errors)
 
-    def _stated_order(self) -> tuple[int, ...]:
-        """The errors' order, which a title such as `vector : validation, train` may give."""
-        title = re.split(r"\d\.\d|\[\s*[-\d]", (self._source.text or "")[:2000])[0]
-        for line in reversed(title.splitlines()):
-            if len(named := labels.errors_named(line, self._names)) == len(self._names):
-                return tuple(named)
-        return tuple(range(len(self._names)))
-
-    def _take(self, record: Record) -> bool:
-        pairs = self._pair(tuple(record.shape))
-        if pairs.odd or not pairs.rows:
-            return False
-        self._keep(record, pairs)
-        return True
-
-    def _keep(self, record: Record, pairs: Pairs) -> None:
-        for row in pairs.rows:
-            self._rows.append([record.numbers[place] for place in row.places])
-            self._lines.append(record.lines[row.at])
-
-    def _finish(self, rest: Record, holds: Holds) -> None:
-        """Read what no bracket or line made whole."""
-        pairs = self._pairing.pair(tuple(rest.shape))
-        if not self._rows and not pairs.vectors:
-            table, self._lines = read_bare_rows(self._source, rest, self._pairing, holds)
-            self._rows = table.tolist()
-            return
-        self._refuse_other_lengths(rest)
-        # A few vectors beside many whole rows are asides, such as the start or a generation's best.
-        if pairs.odd and pairs.vectors > len(self._rows):
-            raise self._unpaired(rest.lines[pairs.odd[0]], pairs.odd[1])
-        if not pairs.odd and (pairs.vectors > 1 or len(self._rows) < 2):
-            self._keep(rest, pairs)
-        errors = np.array([row[self._genes :] for row in self._rows])
-        if len(errors) > 2 and any(map(counts_up, errors.T)):  # an index has passed for an error
-            raise self._unpaired(self._lines[0], len(self._names) - 1)
-
-    def _refuse_other_lengths(self, rest: Record) -> None:
-        lines = {line for _, numbers, line in rest.lists() if len(numbers) == self._genes}
-        for label, numbers, line in rest.lists():
-            is_vector = not label or labels.names_vector(label)
-            if is_vector and len(numbers) > len(self._names) and line not in lines:
-                problem = f"has {len(numbers)} numbers where {self._genes} genes are expected."
-                raise self._source.mistake(line, problem)
-
-    def _unpaired(self, line: int, count: float) -> InputError:
-        needed = len(self._names)
-        if count != int(count) or count == needed:
-            problem = "begins vectors and errors that do not pair up. Remove any that stand alone."
-        else:
-            held = {0: "no error", 1: "one number"}.get(int(count), f"{count:g} numbers")
-            problem = (
-                f"holds {held} for a vector, where {needed} error{'s are' if needed > 1 else ' is'}"
-                f" needed: {', '.join(self._names)}."
+    def _roles(self, genes: list[Column], errors: list[Column]) -> tuple[list[Column], Sources]:
+        """The columns of genes and of errors, where the user has not given them."""
+        finder, columns = self._finder, self._sheet.columns
+        free = _others(columns, [*genes, *finder.named(list(finder.parameters), columns).values()])
+        named = {} if errors else finder.named(self._names, free)
+        sources = self._in_order(errors, self._names) | {(e,): c for e, c in named.items()}
+        genes = genes or finder.genes(_others(columns, list(sources.values())))
+        rest = _others(columns, [*genes, *sources.values()])
+        unnamed = not sources and not having(rest, Role.ERROR)
+        alike = self._genes == len(self._names) and not having(rest, *FREE, Role.FITNESS)
+        if unnamed and (not genes or (alike and not genes[0].name)):
+            return self._bare(having(columns, *FREE))
+        if not genes:
+            raise finder.doubt(
+                f"needs {counted(self._genes, 'gene')} a row, and has {titles(rest)}."
             )
-        return self._source.mistake(line, problem)
+        needed = [error for error in self._names if not any(error in held for held in sources)]
+        return genes, sources | (self._unnamed(needed, rest, genes[0]) if needed else {})
+
+    def _unnamed(self, needed: list[str], rest: list[Column], genes: Column) -> Sources:
+        """Errors without their own names, from the most telling role that has as many numbers."""
+        each, found = len(needed), [[error] for error in self._names if error not in needed]
+        roles = [Role.ERROR, *[Role.FITNESS] * (not found), Role.UNNAMED, Role.OTHER]
+        for role in roles + [Role.ASIDE] * ("best" in words(genes.name)):
+            pool = [column for column in having(rest, role) if subject(column.name) not in found]
+            readings = [[c] for c in pool if each in (c.width, c.cells.size / len(genes.cells))]
+            if readings := readings + [f for f in series(pool) if len(f) == each > 1]:
+                return self._in_order(self._finder.only(readings, " and ".join(needed)), needed)
+        wanted = f"needs {counted(len(self._names), 'error')} a vector ({', '.join(self._names)})"
+        raise self._finder.doubt(f"{wanted}. What else it has: {titles(rest)}.")
+
+    def _in_order(self, columns: list[Column], needed: Sequence[str]) -> Sources:
+        """A column for each error, or one for all in an order that its name or a title may give."""
+        if len(columns) != 1:
+            return {(error,): column for error, column in zip(needed, columns, strict=False)}
+        title = re.split(r"\d[.,]\d|\[\s*[-\d]", self._sheet.text[:2000])[0].splitlines()
+        orders = ([w for w in subject(s) if w in needed] for s in [columns[0].name, *title[::-1]])
+        return {tuple(next((o for o in orders if sorted(o) == sorted(needed)), needed)): columns[0]}
+
+    def _bare(self, columns: list[Column]) -> tuple[list[Column], Sources]:
+        """Rows of plain numbers, cut into a vector and its errors, less an index and a fitness."""
+        sheet, genes, width = self._sheet, self._genes, self._genes + len(self._names)
+        if not (most := max(columns, key=lambda column: column.cells.size, default=None)):
+            raise self._finder.doubt("holds no vector with its errors.")
+        alike = [column for column in columns if column.width == most.width]
+        table = sheet.side_by_side(alike) if most.name and most.width == 1 else sheet.stacked(alike)
+        if 2 * table.shape[1] == 2 * genes == width and len(table) % 2 == 0:
+            table = table.reshape(-1, width)
+        first, found = table[0, 0], table.shape[1]
+        if counts_up(sheet.numbers[table[:, 0]]) and (len(table) > 2 or found > width):
+            table = table[:, 1:]
+        if table.shape[1] == width + 1 and _ends_in_sum(sheet.numbers[table[:, genes:]]):
+            table = table[:, :-1]
+        if table.shape[1] != width:
+            wanted = f"{counted(genes, 'gene')} and {counted(width - genes, 'error')} are needed"
+            raise sheet.mistake(first, f"has {table.shape[1]} numbers where {wanted}. {_NO_HEADER}")
+        cuts = [np.hsplit(table, [genes]), np.hsplit(table, [-genes])[::-1]]
+        cuts = [c for c in cuts if self._holds(sheet.numbers[c[0]]).all(1).mean() > 0.5] or cuts
+        cuts = [c for c in cuts if len(cuts) == 1 or not (sheet.values(c[1]) < 0).any()]
+        if len(cuts) != 1:
+            raise sheet.mistake(first, f"could have errors before or after its genes. {_NO_HEADER}")
+        spans = [f"numbers {c[0, 0] - first + 1} to {c[0, -1] - first + 1}" for c in cuts[0]]
+        vector, errors = map(sheet.column, spans, cuts[0])
+        return [vector], self._in_order([errors], self._names)
+
+    def _pair(self, genes: list[Column], sources: Sources) -> None:
+        sheet, held = self._sheet, [error for errors in sources for error in errors]
+        vectors = (
+            sheet.stacked(genes) if genes[0].width == self._genes else sheet.side_by_side(genes)
+        )
+        errors = np.hstack([sheet.pair(vectors.max(1), c, len(e)) for e, c in sources.items()])
+        self._cells = np.hstack([vectors, errors[:, list(map(held.index, self._names))]])
+        # Any other list is a slip in a row that lacks its errors, or under a name that is in use.
+        whole, lacking = (sheet.rows(self._cells[self._cells.all(1) == has]) for has in (1, 0))
+        for odd in (column for column in sheet.spare(self._cells) if column.width > 1):
+            rows, in_use = sheet.rows(odd.cells[:, 0]), odd.name in ("", genes[0].name)
+            if not np.isin(rows, whole).any() and (in_use or np.isin(rows, lacking).any()):
+                raise sheet.mistake(odd.cells[0, 0], f"has {odd.width} numbers, unlike the rest.")
+        roles = "; ".join(f"{' and '.join(e)} from {titles([c])}" for e, c in sources.items())
+        size = f"{counted(len(vectors), 'row')} of {counted(self._genes, 'gene')}"
+        self.notes = [f"Read {size} from {titles(genes)}; {roles}.", *sheet.left_out(self._cells)]
+
+    def _finished(self, column: Column) -> Mask:
+        cells = self._sheet.pair(self._cells.max(1), column, 1).ravel().tolist()
+        states = [self._sheet.texts.get(cell, "").lower().split(".")[-1] for cell in cells]
+        is_known = not (FINISHED | UNFINISHED).isdisjoint(states)
+        return np.array([not (is_known and state) or state in FINISHED for state in states])
+
+    def _keep(self, kept: Mask, others: str) -> Mask:
+        if count := int((~kept).sum()):
+            first = self._sheet.place(self._cells[np.argmin(kept)].max())
+            self.notes.append(f"Left out {counted(count, 'row')} {others}; the first is {first}.")
+        if not kept.any():
+            raise InputError(f"{self._sheet.file}: has no answer to use. {self.notes[-1]}")
+        self._cells = self._cells[kept]
+        return kept
+
+
+def _others(columns: list[Column], taken: list[Column]) -> list[Column]:
+    firsts = {column.cells[0, 0] for column in taken}
+    return [column for column in columns if column.cells[0, 0] not in firsts]
+
+
+def _ends_in_sum(table: Floats) -> bool:
+    """Whether the last column is a fitness: the others, with weights of one sign."""
+    table = table[(abs(table) < 1e100).all(axis=1)]
+    weights, misfit, *_ = np.linalg.lstsq(table[:, :-1], table[:, -1])
+    return misfit.size > 0 and misfit[0] < 1e-8 * table[:, -1].var() and len(set(weights > 0)) == 1

@@ -1,70 +1,84 @@
-"""What counts as a number, and the other ways in which people write one."""
+"""How people write numbers. What is not plainly one stays text, and is refused if it is needed."""
 
 import re
-import unicodedata
-from pathlib import Path
+from contextlib import suppress
+from typing import Any
 
-from ga_vector.core.errors import InputError
-
-NUMBER = (
-    r"(?<![\w.+/-])[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|(?i:nan|inf(?:inity)?))"
-    r"(?![\w/+-]|\.\S)"
-)
-_REWRITES = [
-    (re.compile(pattern), plain)
-    for pattern, plain in [
-        (r"\r\n?", "\n"),
-        (r"\x1b\[[\d;]*[A-Za-z]", ""),  # a terminal's colours
-        ("[−–]", "-"),
-        (r"\[(?<=[^\W\d]\[)(\d+)\]", r"\1"),  # w[3] is the name w3
-        # A spreadsheet's row of totals or means, under its data.
-        (r'(?im)\n"?(?:total|sum|mean|average)"?(?:[,;\t][-+.\de" ]*+){2,}+$', "\n"),
-        (r"np\.(?:float|int)\d+\(([^()]*)\)", r"\1"),
-        (r"null\b|None\b|N/?A\b|n/a\b|#N/A|#[A-Z/0]{3,5}[!?]", "nan"),
-    ]
-]
-_CELLS = re.compile(r"[;\t][-\d]")
-"""Separators that leave both points and commas free to be part of a number."""
-_GROUPED_CELL = re.compile(  # 1.234,5 or 1,234.5
-    r"(?<![^;\t\n])-?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*"
-    r"(?!(?P=mark))[.,]\d+(?![^;\t\n])"
-)
-_NOT_DECIMAL = re.compile(r",\d[-+\deE]*+(?:,[-\d]|\.\d)")
-_POINT_THEN_COMMA = re.compile(r"\.\d[-+\deE]*+,\d")
-_OTHER_SEPARATOR = re.compile(r"""(?:[;|\t] *|\d(?:,? +|",|,"))"?[-+]?\d""")
-_NOT_THOUSANDS = re.compile(r"\d,(?!\d{3}(?![\deE]))\d|(?<!\d)0,\d|\d{4},\d")
-_NUMBER_A_LINE = re.compile(r'^ *"?[-+]?\d+,\d+(?:[eE][-+]?\d+)?"? *$', re.MULTILINE)
+Cell = float | str  # NaN if it is empty
+MISSING = r"None|null|N/?A|n/a|\#N/A|\#[A-Z/0]{3,5}[!?]"
+_REWRITES: dict[str, Any] = {
+    r"\r\n?": "\n",
+    r"\x1b\[[\d;]*[A-Za-z]": "",  # a terminal's colours
+    "[−–]": "-",
+    "[！-～]": lambda wide: chr(ord(wide[0]) - 0xFEE0),
+    "[│┃]": "|",
+    r"[\xa0\u202f](?<=\d.)(?=\d{3}(?!\d))": "",  # thousands
+    r"\[(?<=[^\W\d]\[)(\d+)\]": r"\1",  # w[3] is the name w3
+    r"np\.(?:float|int)\d+\(([^()]*)\)": r"\1",
+    r"np\.array\(|array\(": "(",
+}
+# `1,234` and `1.234` are each over a thousand to some, and about one to others.
+_EITHER = re.compile(r"(?<![\d.,])[-+]?[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d|[eE])")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_DECIMAL = re.compile(r"(?<![\w.,:])[-+]?\d++([.,])\d++(?:[eE][-+]?\d+)?(?![.,]?\d)")
+_WITH_COMMA = re.compile(r"(?<![\w.:+-])[-+]?[\d.]++,\d(?:[-+.\deE]|,(?=[-\d]))*+")
+_OTHER = r'(?:[;|\t ]++|, +|",|,")"?[-+]?'
+_PARTED = re.compile(rf"\d,\d[-+.\deE]*+{_OTHER}\d|\d{_OTHER}[\d.]++,\d")
 
 
-def plain_notation(text: str, file: Path) -> str:
-    """The text with Unix line ends, with numbers as Python reads them, and with no totals."""
-    text = unicodedata.normalize("NFKC", text)
-    for pattern, plain in _REWRITES:
-        text = pattern.sub(plain, text)
-    if _CELLS.search(text):
-        text = _GROUPED_CELL.sub(lambda cell: cell[0].replace(cell["mark"], ""), text)
-    return re.sub(r"(?<=\d),(?=\d)", ".", text) if _has_decimal_commas(text, file) else text
+def plain(text: str) -> str:
+    """The text with Unix line ends, and without what terminals and numpy put around numbers."""
+    for pattern, replacement in _REWRITES.items():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
-def line_at(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+class Notation:
+    """What a point and a comma mean in one file, judged from its beginning."""
 
+    def __init__(self, text: str = "") -> None:
+        marks = set(_DECIMAL.findall(_EITHER.sub("", sample := text[:100_000])))
+        self._mark = min(marks) if len(marks) == 1 else ""
+        # Commas belong to numbers if each of them could, and something else parts the numbers.
+        forms = [_GROUPED] + [_DECIMAL] * ("." not in marks or bool(re.search("[;\t]", sample)))
+        could = all(any(f.fullmatch(n) for f in forms) for n in _WITH_COMMA.findall(sample)[:999])
+        self.in_numbers = could and bool(_PARTED.search(sample))
+        comma = r"(?<!\d),|,(?!\d)" if self.in_numbers else ","
+        self._separator = re.compile(rf"\s*(?:[;|\n]|{comma})\s*|[^\S\t]*\t[^\S\t]*|\s+")
 
-def _has_decimal_commas(text: str, file: Path) -> bool:
-    """Commas are decimal where each could be, and something else parts the numbers."""
-    if _NOT_DECIMAL.search(text) or _POINT_THEN_COMMA.search(text):
-        return False
-    if re.search(r"(?<![\d.])\d++\.\d++(?!\.)", text) and not _CELLS.search(text):
-        return False
-    comma = re.search(r"\b\d++,\d+", text)
-    if comma is None:
-        return False
-    if _OTHER_SEPARATOR.search(text):
-        if _NOT_THOUSANDS.search(text):
-            return True
-    elif not _NUMBER_A_LINE.search(text) or re.search(r"[\[(]|[^\W\d],\w", text):
-        return False
-    raise InputError(
-        f"{file}: line {line_at(text, comma.start())}: is {comma[0]} one number or two? Write "
-        "decimals with a point, thousands with no mark, and a list as [1, 2]."
-    )
+    def is_ambiguous(self, run: str) -> bool:
+        """Whether it is like `0,5`, in a file that does not show if that is one number or two."""
+        is_open = self._mark != "." and not self.in_numbers
+        return is_open and "," in run and bool(_DECIMAL.fullmatch(run))
+
+    def cell(self, text: str) -> list[Cell]:
+        """What a table's cell or a JSON string holds: a number, a list of them, or text."""
+        whole = self._number(text)
+        if isinstance(whole, str) and not _EITHER.fullmatch(whole):
+            items = self.items(whole.strip("[]()"))
+            numbers = sum(isinstance(item, float) for item in items)
+            if numbers == len(items) > 1 or (numbers and whole.startswith("[")):
+                return items
+        return [whole]
+
+    def items(self, text: str) -> list[Cell]:
+        """The cells of a list, given without its brackets."""
+        if not self.in_numbers and "\t\t" not in text:
+            with suppress(ValueError):
+                return list(map(float, text.split("," if "," in text else None)))
+        words = self._separator.split(text.strip(",;| \t\n"))
+        return [self._number(word.strip("\"'")) for word in words]
+
+    def _number(self, word: str) -> Cell:
+        if self._mark != ",":
+            try:
+                return float(word)
+            except ValueError:
+                pass
+        if either := _EITHER.fullmatch(word := word.strip()):
+            is_known = self._mark and either[1] == ","
+            return float(word.replace(",", "." * (self._mark == ","))) if is_known else word
+        grouped = _GROUPED.fullmatch(word)
+        with suppress(ValueError):
+            return float((word.replace(grouped[1], "") if grouped else word).replace(",", "."))
+        return float("nan") if re.fullmatch(f"{MISSING}|", word) else word

@@ -1,47 +1,21 @@
 """A table of numbers, such as the rows of a regression."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 
 from ga_vector.core.arrays import Floats
-from ga_vector.inputs.notation import line_at
-from ga_vector.inputs.records import DataFile, Record
-
-_INDEX = re.compile(r"index|id|unnamed 0", re.IGNORECASE)
-_ENDS_IN_TEXT = re.compile(
-    r'^-?[\d.]++(?:[eE][-+]?\d+)?[,;\t].*[,;\t]"?([^\W\d][\w -]*+)"?$', re.MULTILINE
-)
+from ga_vector.inputs.files import read_sheet
 
 
 def read_table(file: Path) -> Floats:
     """`(rows, columns)`, less a column that is headed as the index."""
-    source = DataFile(file)
-    rows: list[list[float]] = []
-    # Text is otherwise passed over, which here would make a feature the target.
-    if text := _ENDS_IN_TEXT.search(source.text or ""):
-        line = line_at(text.string, text.start())
-        raise source.mistake(line, f"ends in {text[1]!r}, where the target should be a number.")
-
-    def take(record: Record) -> bool:
-        (label, length), *shape = record.shape
-        indexed = bool(shape and _INDEX.fullmatch(label))
-        row, line = record.numbers[length * indexed :], record.lines[0]
-        for label, length in record.shape[indexed:]:
-            if shape and length != 1:
-                raise source.mistake(
-                    line,
-                    f"has no plain number under {label!r}. Remove units and other marks.",
-                )
-        if not np.isfinite(row).all():
-            raise source.mistake(
-                line, "has an empty cell, NaN or infinity. Fill it in, or remove the row."
-            )
-        if rows and len(row) != len(rows[0]):
-            raise source.mistake(line, f"has {len(row)} numbers where {len(rows[0])} are expected.")
-        rows.append(row)
-        return True
-
-    source.scan(take)
-    return np.array(rows, ndmin=2)
+    sheet = read_sheet(file)
+    columns = [c for c in sheet.columns if c.name.lower() not in ("index", "id", "unnamed: 0")]
+    columns = [c for c in columns if c.numeric or (c.name and len(c.cells) * 2 > sheet.height)]
+    join = sheet.stacked if any(column.width > 1 for column in columns) else sheet.side_by_side
+    cells = join(columns) if columns else np.empty((0, 0), int)
+    table = sheet.values(cells)
+    for row in cells[~np.isfinite(table).all(axis=1)]:
+        raise sheet.mistake(row.max(), "has an empty cell, NaN or infinity. Fill or remove it.")
+    return table

@@ -1,3 +1,4 @@
+import gzip
 import json
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from ga_vector.core.errors import InputError
 from ga_vector.inputs.history import History
 from ga_vector.inputs.starts import read_starts
 from ga_vector.inputs.tables import read_table
-from ga_vector.settings.vector import VectorSettings
+from tests.inputs.writers import npz, xlsx
 from tests.support.files import npy
 
 VECTORS = [[0.5, -1.5e-12, 2.25, 1.0], [4.5, 5.0, -6.0, 0.125], [0.25, 7.5, 3e-05, -1.0]]
@@ -25,12 +26,18 @@ def file(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def read(file):
-    def read(content, genes=4, names=("train", "validation")):
+def history(file):
+    def history(content, genes=4, names=("train", "validation"), **options):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        hints = History(
-            file, genes, names, VectorSettings(genes=genes, bounds=(-10, 10)).loaded().box().holds
-        ).hints()
+        return History(file, genes, names, lambda vectors: abs(vectors) <= 10, **options)
+
+    return history
+
+
+@pytest.fixture(scope="module")
+def read(history):
+    def read(*arguments, **options):
+        hints = history(*arguments, **options).hints()
         return hints.candidates.tolist(), hints.errors.tolist()
 
     return read
@@ -76,7 +83,6 @@ def log(row, title=""):
         log("\x1b[32mVector\x1b[0m: {v} \x1b[1;31mErrors\x1b[0m: [{t}, {e}]"),
         log("Query #{i}: {v} [{t}, {e}]") + "#0.5,2,3,4 [1, 2]",
         log("{v} VE: {e} TE: {t}"),
-        log("{v} v_err: {e} t_err: {t}"),
         log("{v} errval={e} errtrain={t}"),
         log("{v} error[0] = {t} error[1] = {e}"),
         log('{{"v": {v}, "errors": [{t}, {e}], "train_weight": 0.7, "val_weight": 0.3}}'),
@@ -124,6 +130,57 @@ def log(row, title=""):
         f"Population:\n{np.array(VECTORS)}\nErrors:\n{ERRORS}",
         json.dumps(np.hstack([VECTORS, ERRORS]).tolist()),
         npy(np.hstack([VECTORS, ERRORS])),
+        npz(errors=ERRORS, vectors=VECTORS),
+        npz(X=VECTORS, val_loss=VALIDATION, train_loss=TRAIN),
+        xlsx([["Our log"], [], [*"abcd", "val", "train"], *([*v, e, t] for v, (t, e) in ROWS)]),
+        xlsx([v + errors for v, errors in ROWS], [["Notes"], ["Saved in", 2021]]),
+        gzip.compress(log("{v} : [{t}, {e}]").encode()),
+        log("{v} : [{t}, {e}]").encode("utf-16"),
+        log("{g},{t},{e},{f}"),
+        log("2021-03-05 12:00:01,{g},{t},{e}"),
+        log("2021-03-05T12:00:01.5+01:00,{g},{t},{e}"),
+        log("run_{i}x,{g},{t},{e}"),
+        log("{v} Validation Error is {e} and Training Error is {t}"),
+        log("Vector: {v} [{t}, {e}]").replace("Vector", "Elite", 1),
+        log('{{"v": {v}, "mask": [1, 0, 1, 1], "errors": [{t}, {e}]}}'),
+        log('{{"generation": {i}, "population": [{g}, {t}, {e}, {f}]}}'),
+        log("[{v}, [{t}, {e}]]"),
+        log("{{'x': {v}, 'errors': {{'val': {e}, 'train': {t}}}, 'how': 'seed'}}"),
+        log("{a} [{t} {e}]").replace(" 2.2", "\n 2.2"),
+        log("Query {i}: {v}\nErrors {i}: [{t}, {e}]"),
+        log("Generation {i}:\n{v}\n{t}\n{e}"),
+        log("INFO vector={v}\nINFO validation={e}\nINFO train={t}"),
+        log("[2021-03-05T12:00:01] [INFO] {v} the validation error: {e}, the train error: {t}"),
+        log("[gen {i}] {v} (train={t}, val={e})"),
+        log("{v} : [{t:,}, {e:,}]"),
+        log("{v} : [{t:_}, {e:_}]"),
+        log('{g},"{t:,}",{e}', "w0,w1,w2,w3,train,val\n"),
+        log("│ {i} │ {v} │ {e} │ {t} │\n├─┼─┤", "╒═╤═╕\n│ Row │ Vector │ Val │ Train │\n╞═╪═╡\n"),
+        log("{i},{g},{e},{t}", "  w0,w1,w2,w3,val,train\n").replace(",", "  "),
+        log("{g},{t},{e}", "lr,step_size,cost_scale,loss_scale,train,val\n"),
+        log("{g},{t},{e}", "lr,momentum,rank,seed,train,val\n"),
+        log("{i},{g},{t},{e}", "step,a,b,c,d,train,val\n"),
+        log("{g},{t},{e}", "w0,w1,w2,w3,train,holdout\n"),
+        log("{t},{e},{g}", "values_0,values_1,params_a,params_cost,params_id,params_value\n"),
+        log(
+            "ab{i},FINISHED,{e},{t},{g}",
+            "run_id,status,metrics.val_loss,metrics.train_loss,"
+            "params.a,params.b,params.c,params.d\n",
+        ),
+        log(
+            "run-{i},finished,5{i},{g},{t},{e},9",
+            "Name,State,Runtime,a,b,c,d,train/loss,eval/loss,_step\n",
+        ),
+        "w0,w1,w2,w3,train,val\n0.5,-1.5e-12,2.25,1,13510723304.19,368.5\n"
+        "w1,w0,w2,w3,val,train\n5,4.5,-6,0.125,30.5,20.25\n7.5,0.25,3e-5,-1,11.75,45.5",
+        json.dumps({f"run {i}": {"x": v, "errors": e} for i, (v, e) in enumerate(ROWS)}),
+        json.dumps(
+            {"val": VALIDATION, "train": TRAIN}
+            | dict(zip("abcd", np.transpose(VECTORS).tolist(), strict=True))
+        ),
+        json.dumps(
+            {"columns": [*"abcd", "val", "train"], "data": [[*v, e, t] for v, (t, e) in ROWS]}
+        ),
         log("{v} : [{t}, {e}]\n{v} : [{t}, {e}]\n[1, 2, 3, 4] : [null, NaN]\n[2, 2, 3, 4] : None"),
     ],
 )
@@ -134,27 +191,53 @@ def test_every_form_gives_the_same_rows(read, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (log("{a}\n{f}"), "line 1 holds one number for a vector, where 2 errors are needed"),
-        (log("{v} fitness: {f}"), "line 1 holds no error"),
-        (log("{i} {v} {f}"), "line 1 holds one number"),
+        (log("{a}\n{f}"), "needs 2 errors .* has: 1 unnamed number"),
+        (log("{v} fitness: {f}"), "needs 2 errors .*'fitness'"),
+        (log("{i} {v} {f}"), "needs 2 errors"),
         (log("{i},{g},{f}"), "line 1 has 5 numbers"),
-        (log("{i},{g},{f}", "id,w0,w1,w2,w3,fitness\n"), "line 2 has 4 numbers beside its fitness"),
-        (log("{g},{t},{e},{f}"), "line 1 has 7 numbers.*add a header"),
-        (log("{v},{t},{e},{f}"), "line 1 holds 3 numbers"),
-        (log("{v}"), "line 1 holds no error"),
-        (log("{v} [{t}, {e}]") + "[1.5, 2, 3, 4, 5] [1, 2]", "line 4 has 5 numbers where 4"),
-        (log("{v} [{t}, {e}]") + "[1.5, 2, 3] [1, 2]", "line 4 has 3 numbers where 4"),
-        (log("{g},{t},{e}") + "1.5,2,3", "line 4 has 3 numbers, where 4 genes"),
+        (log("{i},{g},{f}", "id,w0,w1,w2,w3,fitness\n"), "needs 2 errors .*'fitness'"),
+        (log("{g},{t},{f}", "w0,w1,w2,w3,train,fitness\n"), "needs 2 errors"),
+        (log("{g},{t},{e}", "w0,w1,w2,w3,mse,mae\n"), "needs 2 errors .*space.history_columns"),
+        (log("{g},{t},{e},7.5"), "line 1 has 7 numbers.*Add a header"),
+        (log("{g},{f},{t},{e}"), "line 1 has 7 numbers"),
+        (log("{v},{t},{e},{f}"), "needs 2 errors .*3 unnamed numbers"),
+        (log("{v}"), "needs 2 errors .* has: none"),
+        (log("{v} [{t}, {e}]") + "[1.5, 2, 3, 4, 5] [1, 2]", "line 4 has 5 numbers"),
+        (log("{v} [{t}, {e}]") + "[1.5, 2, 3] [1, 2]", "line 4 has 3 numbers"),
+        (log("{v} [{t}, {e}]") + "[1.5, 2, 3, 4] [1,5.5, 2]", "line 4 has 3 numbers"),
+        (log("{v} [{t}, {e}]") + "[1.5, 2, 3, 4] [1.5-, 2]", "line 4 has '1.5-'"),
+        (log("{v} [{t}, {e}]") + "[1.5, 2, 3, 4] [about 1, 2]", "line 4 has 2 numbers"),
+        (log("{g},{t},{e}") + "1.5,2,3", "line 4 has 3 numbers"),
         (log("{g},{t},{e}", "w0,w1,w2,w3,train,val\n") + "1,2,3,4,5,6,7", "line 5 has 7 cells"),
+        (log("{g},{t},{e}", "a,b,c,d,train,val\n") + "1,2,3,4,about 5,6", "line 5 has 'about 5'"),
+        (log("{g},{t},{e}", "a,b,c,d,train,val\n") + "1,2,3,4,(5),6", r"line 5 has '\(5\)'"),
+        (log("{g},{t},{e}", "a,b,c,d,train,val\n") + "1,oops,3,4,5,6", "line 5 has 'oops'"),
+        (log("{g},{t},{e}", "a,b,c,d,train,val\n") + '1,"2,3,4,5,6\n1,2,3,4,5,6', "line 6"),
         (
-            log("{g},1,{t},{e}", "w0,w1,w2,w3,w4,train,val\n"),
-            "line 2 has 5 numbers beside its train and val",
+            log("{g},1,{t},{e}", "a,b,c,d,e,train,val\n"),
+            "needs 4 genes a row, and has 'a'.*history_columns",
+        ),
+        (log("{g},{t},1,{e}", "a,b,c,d,train_mse,train_mae,val\n"), "'train' could be 'train_mse'"),
+        (
+            log("{g},{t},1,{e}", "a,b,c,d,train,train,val\n"),
+            "line 2 has 2 for a vector from 'train'",
+        ),
+        (log("{g},{g},{t},{e}", "a0,a1,a2,a3,b0,b1,b2,b3,train,val\n"), "the genes could be"),
+        (
+            log('{{"old": {v}, "new": {v}, "errors": [{t}, {e}]}}'),
+            "line 1 has 1 for a vector from 'errors'",
         ),
         (log("[1.5, 2, 3, 4, 5, 6, 7] : [{t}, {e}]"), "line 1 has 7 numbers"),
         ("[1.5, 2, 3, 4]\n" + log("{v}\n[{t}, {e}]"), "line 1 "),
+        (log("{v}\n[{t}, {e}]") + "[1.5, 2, 3, 4]", "line 7 "),
         ("0.5,0.1,0.2,0.3,0.4,0.6", "before or after"),
-        (log("{v} [nan, nan]"), "every error"),
+        (log("{g},,", "a,b,c,d,train,val\n"), "no answer to use"),
+        (log("{v} [{t}, {e}]") + '{"x": [1.5, 2', "line 4 opens a bracket"),
         ("nothing yet", "holds no vector"),
+        (xlsx([[1.5, 2]], [[3.5, 4]]), "has numbers on 2 sheets"),
+        (xlsx([[1.5, 2]])[:-40], "is not a whole"),
+        (gzip.compress(b"[1.5, 2]")[:-9], "is not a whole"),
+        (npz(vectors=np.array([{}])), "is not a whole"),
     ],
 )
 def test_a_doubtful_log_gets_a_message(read, content, message):
@@ -202,7 +285,101 @@ def test_one_vector_with_different_errors_stays_twice_for_the_fit_to_judge(read)
     assert len(vectors) == 2
 
 
-PIECES = [*'[](){},;:"#\n\t -', "1", "0", "2.5", "1e999", "nan", "train", "val", "w0", "w1", "٣"]
+def test_the_notes_account_for_every_row_and_column(history):
+    log = history(
+        "id,a,b,val,train,fitness,state\n"
+        "1,0.5,2,4,3,7,COMPLETE\n2,0.5,2,4,3,7,COMPLETE\n3,1,1,9,9,18,PRUNED\n"
+        "4,1,2,timeout,,,COMPLETE\n5,,2,4,3,7,COMPLETE\n6,50,2,6,5,11,COMPLETE\n",
+        genes=2,
+    )
+    assert log.notes == [
+        "Read 6 rows of 2 genes from 'a', 'b'; train from 'train'; validation from 'val'.",
+        "Left out, as neither genes nor their errors: 'id', 'fitness', 'state'.",
+        "Left out 1 row whose state is not a finished one; the first is line 4.",
+        "Left out 1 row without finite errors; the first is line 5.",
+        "Left out 1 row with an empty or infinite gene; the first is line 6.",
+        "Left out 1 row seen before; the first is line 3.",
+        "Kept 2 rows as hints, 1 outside the bounds.",
+    ]
+    assert log.vectors.tolist() == [[0.5, 2], [50, 2]]
+    assert log.place(1).endswith("old.log: line 7")
+
+
+def test_our_export_gives_its_answers_once(read):
+    states = ["answered", "failed", "pending", "wrong", "stale", "withdrawn", "reused"]
+    rows = [f"{i},1,{i},{state},child,0,1,9,{i},8,0.{i},2" for i, state in enumerate(states)]
+    header = "evaluation,generation,queries,state,origin,parent_1,parent_2,objective"
+    lines = [f"{header},train,validation,gene_0,gene_1", *rows, "7,2,7,reused,child,,,9,0,8,0.0,2"]
+    assert read("\r\n".join(lines), genes=2) == ([[0, 2], [0.6, 2]], [[0, 8], [6, 8]])
+
+
+def test_a_state_in_no_known_words_leaves_nothing_out(read):
+    assert read(log("{g},{t},{e},elite", "a,b,c,d,train,val,status\n")) == (VECTORS, ERRORS)
+
+
+SPACE = {"rate": None, "value": None, "kernel": ["rbf", "poly", None]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "kernel,loss,seed,value,rate\npoly,7.5,1,3,0.1\nNone,8.5,2,4,0.2",
+        "Kernel;Rate;Value;Loss\nPoly;0,1;3;7,5\n;0,2;4;8,5",
+        "number,value,params_kernel,params_rate,params_value\n0,7.5,poly,0.1,3\n1,8.5,,0.2,4",
+        '{"target": 7.5, "params": {"value": 3, "kernel": "poly", "rate": "0.1"}}\n'
+        '{"target": 8.5, "params": {"kernel": null, "rate": 0.2, "value": 4}}',
+        "kernel=poly value=3 rate=0.1 loss=7.5\nkernel=None value=4 rate=0.2 loss=8.5",
+        "{'value': 3, 'kernel': 'poly', 'rate': 0.1}: 7.5\n"
+        "{'value': 4, 'kernel': None, 'rate': 0.2}: 8.5",
+        json.dumps(
+            {"kernel": ["poly", None], "rate": [0.1, 0.2], "value": [3, 4], "loss": [7.5, 8.5]}
+        ),
+        "[0.1, 3, 1] : 7.5\n[0.2, 4, 2] : 8.5",
+    ],
+)
+def test_parameters_are_found_by_name(read, content):
+    found = read(content, 3, ("value",), parameters=SPACE)
+    assert found == ([[0.1, 3, 1], [0.2, 4, 2]], [[7.5], [8.5]])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("rate,depth,kernel,loss\n0.1,3,rbf,7.5", "no column for 'value'.*space.history_columns"),
+        ("a,b,c,loss\n0.1,3,1,7.5", "no column for 'rate'"),
+        ("rate,value,kernel,loss\n0.1,3,linear,7.5", "line 2 has 'linear', which is not"),
+        ("rate,value,kernel,loss\n0.1,3,1,7.5", "line 2 has '1.0', which is not"),
+    ],
+)
+def test_a_parameter_that_is_not_there_gets_a_message(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, 3, ("loss",), parameters=SPACE)
+
+
+def test_the_user_names_the_columns(read):
+    text = "p,q,r,train,auc,cost\n0.5,1.5,2.5,3.5,4.5,5.5"
+    named = {"gene_columns": ["r", "train"], "error_columns": ["cost", "p"]}
+    assert read(text, 2, **named) == ([[2.5, 3.5]], [[5.5, 0.5]])
+    lists = '{"old": [1, 2], "new": [3, 4], "out": [5, 6]}'
+    assert read(lists, 2, gene_columns=["new"], error_columns=["out"]) == ([[3, 4]], [[5, 6]])
+    with pytest.raises(InputError, match=r"\['p', 'z'\].*Its columns are 'p', 'q'"):
+        read(text, 2, gene_columns=["p", "z"])
+
+
+PIECES = [
+    *'[](){},;:"#\n\t -',
+    "1",
+    "0",
+    "2.5",
+    "1e999",
+    "nan",
+    "train",
+    "val",
+    "w0",
+    "w1",
+    "٣",
+    "=",
+]
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)

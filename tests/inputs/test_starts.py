@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import pickle
@@ -9,8 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ga_vector.core.errors import InputError
-from ga_vector.inputs.files import MAX_BYTES
-from ga_vector.inputs.starts import read_starts
+from ga_vector.inputs.starts import MAX_BYTES, MAX_ROWS, read_starts
 from tests.support.files import npy
 
 ONE = [[0.0, -1.5e-12, 2.25]]
@@ -21,9 +21,9 @@ TWO = [*ONE, [4.5, 5.0, -6.0]]
 def read(tmp_path_factory):
     file = tmp_path_factory.mktemp("starts") / "start.txt"
 
-    def read(content, genes=None):
+    def read(content, genes=None, **options):
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_starts(file, genes).vectors.tolist()
+        return read_starts(file, genes, **options).vectors.tolist()
 
     return read
 
@@ -71,6 +71,15 @@ def read(tmp_path_factory):
         '{"best": {"candidate": [0.0, -1.5e-12, 2.25], "errors": {"train": 1, "validation": 2}},'
         ' "queries": 97}',
         "Best vector: [0.0, -1.5e-12, 2.25]\nErrors: [7.5, 8.5]\nFitness: 16.0",
+        '{"lr": 0, "step_size": -1.5e-12, "loss_scale": 2.25}',
+        '{"best_value": 7, "best_params": {"cost": 0, "id": -1.5e-12, "c": 2.25}}',
+        '{"2": 2.25, "0": 0, "1": -1.5e-12}',
+        "beta1: 0\nbeta2: -1.5e-12\nlr: 2.25",
+        "[0, -1.5e-1_2, 2.25]",
+        "[0.0, -1.5e-12, 2.25]".encode("utf-16"),
+        "```json\n[0.0, -1.5e-12, 2.25]\n```",
+        "seed = [0.0, -1.5e-12, 2.25]\nPOPULATION = 10\nRATE = 0.1",
+        "state,parent_1,seconds,auc,gene_0,gene_1,gene_2\nanswered,4,1.5,0.5,0,-1.5e-12,2.25",
         npy(np.array(ONE[0])),
         npy(np.array(ONE).T),
     ],
@@ -92,6 +101,9 @@ def test_one_vector_however_it_was_saved(read, content):
         ",0,1,2\n0,0.0,-1.5e-12,2.25\n1,4.5,5,-6",
         "id,w0,w1,w2,train,fitness\n7,0.0,-1.5e-12,2.25,1,2\n8,4.5,5,-6,1,2",
         'rank,vector\n1,"[0.0 -1.5e-12\n 2.25]"\n2,"[4.5 5 -6]"',
+        '{"a": {"x": 0, "y": -1.5e-12, "z": 2.25}, "b": {"x": 4.5, "y": 5, "z": -6}}',
+        "[{'x': 0, 'y': -1.5e-12, 'z': 2.25}, {'z': -6, 'x': 4.5, 'y': 5}]",
+        "0,1,2\n0.0,-1.5e-12,2.25\n4.5,5.0,-6.0",
         npy(np.array(TWO)),
     ],
 )
@@ -113,15 +125,24 @@ def test_several_vectors(read, content):
         ("[1.5 2.5 ... 3.5 4.5]", r"line 1 has '\.\.\.'"),
         ("[1.5, - 2.5, 3.5, 4.5]", "line 1"),
         ("0,5\n1,25\n", "line 1: is 0,5 one number or two"),
-        ("1,234;5,678", "is 1,234 one number or two"),
+        ("1,234;5,678", "line 1 has '1,234'"),
+        ("0,5;1.234", "line 1 has '1.234'"),
+        ("0.5\nabout 0.7\n0.9", "line 2 has"),
+        ("0.5\n(0.7)\n0.9", r"line 2 has '\(0.7\)'"),
+        ("1.5, 2, oops, 3.5, 4", "line 1 has 'oops'"),
+        ("a,b,c\n1.5,2x,3", "line 2 has '2x'"),
+        ('{"0": [], "1": []}', "holds no vector"),
+        ('{"lr": 0.1, "momentum": 0.9, "rank": 8}', "is 'rank' a gene.*space.genes"),
+        ('{"lr": 0.1, "momentum": 0.9, "layers": [64, 32]}', "is a vector one of 'layers'"),
+        ('{"a": [1, 2], "b": [3, 4], "c": [5, 6]}', "is a vector one of"),
+        ("1.5, 2, 3,\n4, 5, 6", "one vector, or several"),
         ("0,0.5,0.1\n1,0.3,0.2\n2,0.7,0.3", "first column counts up"),
         ("", "holds no vector"),
         ("w0,w1\n", "holds no vector"),
         ("[" * 1000, "too many brackets"),
         (pickle.dumps(ONE), "is not UTF-8 text"),
-        ("[0.0, -1.5e-12, 2.25]".encode("utf-16"), "is not UTF-8 text"),
         ("[0.5, -1.5*10**-12, 2]", r"line 1 has '-1.5\*10\*\*-12'"),
-        ("[0.5, 1.5 e-12, 2]", "line 1 has '1.5 e-12'"),
+        ("[0.5, 1.5 e-12, 2]", "line 1 has 'e-12'"),
         ("[0.0] * 11", "line 1 has"),
         ("[1/2, 1.5, 2]", "line 1 has '1/2"),
         ("[1.5, 2, 1/2]", "line 1 has '1/2'"),
@@ -141,14 +162,61 @@ def test_the_number_of_genes_settles_an_index_column(read):
     assert read("0.5\n0.25", genes=1) == [[0.5], [0.25]]
 
 
+def test_the_number_of_genes_settles_wrapped_lines_and_doubtful_names(read):
+    assert read("1.5 2 3\n4 5 6", genes=6) == [[1.5, 2, 3, 4, 5, 6]]
+    assert read("1.5, 2, 3,\n4, 5, 6", genes=3) == [[1.5, 2, 3], [4, 5, 6]]
+    assert read('{"a": 0.1, "b": 0.9, "rank": 8}', genes=2) == [[0.1, 0.9]]
+    assert read('{"a": 0.1, "b": 0.9, "rank": 8}', genes=3) == [[0.1, 0.9, 8]]
+    assert read('{"a": [1, 2], "b": [3, 4], "c": [5, 6]}', genes=2) == [[1, 2], [3, 4], [5, 6]]
+    assert read('{"a": [1, 2], "b": [3, 4], "c": [5, 6]}', genes=3) == [[1, 3, 5], [2, 4, 6]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"kernel": "poly", "c": 2, "C": 0.5, "shrink": true, "seed": 1}',
+        '{"best": {"candidate": [0.5, 2, 1, 0], "parameters": '
+        '{"C": 0.5, "c": 2, "kernel": "poly", "shrink": true}}}',
+        "shrink: true\nkernel: poly\nc: 2\nC: 0.5",
+        "shrink,kernel,c,C\nTRUE,poly,2,0.5",
+        "name,value\nc,2\nkernel,poly\nshrink,True\nC,0.5",
+        "[0.5, 2, 1, 0]",
+        "[0.5, 2, 'poly', True]",
+    ],
+)
+def test_parameters_are_found_by_name(read, content):
+    space = {"C": None, "c": None, "kernel": ["rbf", "poly"], "shrink": [True, False]}
+    assert read(content, parameters=space) == [[0.5, 2, 1, 0]]
+
+
+def test_a_number_that_could_be_a_choice_or_its_index_gets_a_message(read):
+    space = {"rate": None, "degree": [1, 2, 3]}
+    assert read("degree,rate\n2,0.5", parameters=space) == [[0.5, 1]]
+    with pytest.raises(InputError, match="Give a choice under its name"):
+        read("[0.5, 2]", parameters=space)
+
+
+def test_the_notes_say_what_was_read_and_left_out(tmp_path):
+    (tmp_path / "start").write_text("seed,3\nid,a,b,loss\n7,0.5,2,1\n8,1.5,3,1")
+    starts = read_starts(tmp_path / "start")
+    assert starts.notes == [
+        "Read 2 vectors of 2 genes from 'a', 'b'.",
+        "Left out, as neither genes nor their errors: 'id', 'loss', 'lines of titles or totals'.",
+    ]
+    assert starts.places[1].endswith("start: line 4")
+
+
 def test_integers_are_not_taken_for_decimals(read):
     assert read("[0,0,0]") == [[0, 0, 0]]
+    assert read("[0,0, 0.5]") == [[0, 0, 0.5]]
+    assert read("0,1,2\n3,4,5") == [[0, 1, 2], [3, 4, 5]]
     assert read("[[5,2], [3,4]]") == [[5, 2], [3, 4]]
     assert read("a,b\n5,2\n3,4") == [[5, 2], [3, 4]]
 
 
 def test_an_empty_cell_keeps_its_place(read):
     np.testing.assert_equal(read("1.5,2,,3,4"), [[1.5, 2, np.nan, 3, 4]])
+    np.testing.assert_equal(read("1.5\t\t3"), [[1.5, np.nan, 3]])
 
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):
@@ -156,8 +224,21 @@ def test_a_missing_or_huge_file_is_refused(tmp_path):
         read_starts(tmp_path / "absent")
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
-    with pytest.raises(InputError, match="limit of 100 MB"):
+    with pytest.raises(InputError, match="limit of 10 MB"):
         read_starts(tmp_path / "huge")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: gzip.compress(b"1" * (MAX_BYTES + 1)), "limit of 10 MB"),
+        (lambda: "1,2,3\n" * (MAX_ROWS + 1), "over 50,000 rows"),
+        (lambda: "1," * 1_100_000, "too long a list"),
+    ],
+)
+def test_a_file_past_a_limit_is_refused(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content())
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=50)

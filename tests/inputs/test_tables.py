@@ -31,12 +31,12 @@ def test_a_table_however_it_was_saved(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,kind,b\n1.5,oak,2\n", "line 2 .* 'kind'"),
+        ("a,kind,b\n1.5,oak,2\n", "line 2 has 'oak'"),
         ("1.5,2,oak\n3.5,4,elm", "line 1 .*'oak'"),
         ("a,b,c\n1.5,2,3\n4,,6", "line 3 has an empty cell"),
         ("a,b,c\n1.5,2,\n4,5,", "line 2 has an empty cell"),
         ("a,b,c\n1.5,2,3\n#REF!,5,6", "line 3 has an empty cell"),
-        ("1.5,2,3\n4,5", "line 2 has 2 numbers where 3"),
+        ("1.5,2,3\n4.5,5\n6,7,8", "line 2 has 2 numbers where 3"),
     ],
 )
 def test_a_doubtful_table_gets_a_message(read, text, message):
