@@ -13,19 +13,18 @@ The search depends only on its seed and on the trials, and the journal holds tho
 no special case: a new run is the resume of an empty journal.
 """
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.batch import Batch
 from ga_vector.core.progress import Observer, Outcome
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
-from ga_vector.loop.checking import make_check
+from ga_vector.loop.checking import check_after_rest, check_old_answers, make_check
 from ga_vector.loop.parts import Parts, open_parts
-from ga_vector.loop.restore import restore
-from ga_vector.search import checks
-from ga_vector.search.checks import Scrutiny
+from ga_vector.loop.restore import restore, with_late_history
 from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 
@@ -56,8 +55,7 @@ def run(
     with opened as parts:
         try:
             search = restore(parts)
-            with nullcontext() if parts.evaluator.account else parts.gate.outside_budget():
-                _check_old_answers(parts, search)
+            check_old_answers(parts, search)
             ending = _search(parts, search)
         except Halt as halt:
             ending = halt
@@ -68,19 +66,10 @@ def run(
         return parts.monitor.close(ending)
 
 
-def _check_old_answers(parts: Parts, search: Search) -> None:
-    """The evaluator may have changed while the run was at rest. Unpaid checks need no budget."""
-    was_checking = checks.is_checking(search.trials)
-    make_check(parts.gate, None)
-    check = search.check() if was_checking else checks.opening_check(search.trials, search.scrutiny)
-    while check and not parts.gate.halt():
-        _evaluate(parts, search, check)
-        check = search.check()
-
-
 def _search(parts: Parts, search: Search) -> Halt:
     gate, cancellation = parts.gate, parts.cancellation
     while not (halt := cancellation.halt(ahead=cancellation.thinking_time)):
+        search = with_late_history(parts, search)
         last = gate.is_last
         if gate.unsent:
             _evaluate(parts, search, search.check(last=last) if gate.room else None)
@@ -104,10 +93,12 @@ def _evaluate(parts: Parts, search: Search, batch: Batch | None) -> None:
     gate = parts.gate
     if batch:
         parts.monitor.begin(batch)
-        if batch.is_check:
-            return make_check(gate, batch)
-        parts.journal.add(batch)
-    reserve = int(
-        gate.room > 0 and not gate.is_last and search.scrutiny > Scrutiny.NONE
-    )  # for a last check
-    return gate.evaluate(gate.unsent, reserve=reserve, overlap=parts.overlaps)
+    if batch and batch.is_check:
+        make_check(gate, batch)
+    else:
+        if batch:
+            parts.journal.add(batch)
+        keeps_last = search.scrutiny > Scrutiny.NONE and gate.room > 0 and not gate.is_last
+        gate.evaluate(gate.unsent, reserve=int(keeps_last), overlap=parts.overlaps)
+        if gate.has_rested:
+            check_after_rest(parts, search)

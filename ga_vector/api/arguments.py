@@ -22,6 +22,7 @@ def as_values(
     budget: int | None,
     seed: int | None,
     maximise: bool,
+    residuals: bool,
     settings: Mapping[str, Any] | None,
 ) -> dict[str, Any]:
     """The loader's `values`. What was left out stays out, so that a file or a default gives it."""
@@ -31,11 +32,12 @@ def as_values(
         "budget": budget,
         "seed": seed,
         "objective.goal": "maximise" if maximise else None,
+        "objective.residuals": residuals or None,
     }
     return {key: _plain(value) for key, value in {**(settings or {}), **given(named)}.items()}
 
 
-def function_section(name: str, errors: Sequence[str] | None) -> dict[str, Any]:
+def function_section(name: str, errors: Sequence[str] | int | None) -> dict[str, Any]:
     """The `evaluator` of a function that the caller holds, and that no file could name."""
     section = {"kind": "function", "function": f"{CALLER}:{name}", "errors": errors}
     return {f"evaluator.{key}": value for key, value in given(section).items()}

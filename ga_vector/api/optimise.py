@@ -2,28 +2,29 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
-from ga_vector.api.naming import primed
 from ga_vector.api.result import Run, open_run
+from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
-from ga_vector.core.progress import Observer, Outcome
+from ga_vector.core.objective import Objective
+from ga_vector.core.progress import Observer, Outcome, Progress
 from ga_vector.core.stop import Stop
-from ga_vector.evaluators.base import Evaluator
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.evaluators.function import Function, FunctionSettings
 from ga_vector.gate.cancellation import Halt
 from ga_vector.run import run
-from ga_vector.settings.run import Settings
-from ga_vector.store.folders import JOURNAL, new_folder
-from ga_vector.store.journal import stored_settings
-from ga_vector.views.words import printable
+from ga_vector.store.folders import JOURNAL, new_folder, remove_if_empty, remove_run
+from ga_vector.store.journal import Journal, stored_settings
+from ga_vector.views.words import UNCONFIRMED, printable
 
 log = logging.getLogger("ga_vector")
 
@@ -36,7 +37,8 @@ def optimise(
     budget: int | None = None,
     seed: int | None = None,
     maximise: bool = False,
-    errors: Sequence[str] | None = None,
+    residuals: bool = False,
+    errors: Sequence[str] | int | None = None,
     batch: bool = False,
     workers: int | str | Mapping[str, int] | None = None,
     key: str | None = None,
@@ -54,18 +56,19 @@ def optimise(
     Args:
         target: A function that returns a number, several, or a dict of them; or an error
             server's address, or "mock". Default: the evaluator of `config` or `settings`.
-        bounds: `(low, high)` for all genes, or one such pair for each.
+        bounds: `(low, high)` for all genes, or one such pair for each. None is no limit.
         start: One or more vectors, or a file of them. Default: zeros.
         budget: The run's total queries. Default: 200.
         seed: The same seed and the same answers give the same queries.
         maximise: Whether more is better.
-        errors: The names of a function's errors. Default: learnt from its first answer.
+        residuals: Whether the errors are residuals, whose sum of squares is minimised.
+        errors: The names of a function's errors, or their count. Default: from its first answer.
         batch: Whether the function takes `(count, genes)` and answers for every row.
         workers: A number of threads, `{"processes": 4}`, or a Dask scheduler's address.
         key: An error server's key. Default: GA_VECTOR_KEY.
         wait: Sit out a spent quota.
         history: A log of earlier queries, to learn from.
-        runs: Where runs and the ledger live.
+        runs: Where runs live.
         name: The run's folder. Default: the date.
         resume: Go on with the run of that name, if there is one.
         progress: Show the live view, on standard error.
@@ -75,6 +78,7 @@ def optimise(
     Raises:
         InputError: For a mistake in the arguments.
         Halt: If the run stopped before it had any answer.
+        Exception: The function's own, if it was given no `errors` and never answered.
     """
     if resume and name is None:
         raise InputError("resume needs the name of the run.")
@@ -82,7 +86,7 @@ def optimise(
     stored = stored_settings(folder) if folder and (folder / JOURNAL).exists() else None
     if stored and not resume:
         raise InputError(f"{folder} already holds a run. Pass resume=True, or another name.")
-    values = as_values(bounds, start, budget, seed, maximise, settings)
+    values = as_values(bounds, start, budget, seed, maximise, residuals, settings)
     values |= given({"workers": workers, "evaluator.batch": batch or None})
     if callable(target):
         values |= function_section(getattr(target, "__name__", "function"), errors)
@@ -94,35 +98,51 @@ def optimise(
 
     with loaded.blame(), ExitStack() as stack:
         chosen = loaded.settings.loaded()
-        evaluator: Evaluator | None = None
-        if key is not None:
-            if not isinstance(chosen.evaluator, ErrorServerSettings):
-                raise InputError("key is for an error server.")
-            evaluator = stack.enter_context(chosen.evaluator.open(key=key))
-        elif callable(target):
-            chosen, evaluator = _with_function(chosen, target)
-        outcome = run(
+        section, evaluator = chosen.evaluator, None
+        if key is not None and not isinstance(section, ErrorServerSettings):
+            raise InputError("key is for an error server.")
+        if section.is_mock:
+            unused = " The key is not used." * (key is not None)
+            log.warning("These answers are the mock's. Give a real server's address.%s", unused)
+        folder = folder or new_folder(Path(runs))
+        search = partial(
+            run,
             chosen,
-            folder or new_folder(Path(runs)),
+            folder,
             resume=bool(stored),
             history=Path(history) if history else None,
-            evaluator=evaluator,
-            observer=_view(stack) if progress else _Warnings(),
+            observer=_Log(_view(stack) if progress else None),
             wait=wait,
         )
-    return _result(outcome)
+        if callable(target):
+            assert isinstance(section, FunctionSettings)
+            names = section.names if "errors" in section.model_fields_set else ()
+            if stored:
+                with Journal.read(folder) as journal:
+                    names = journal.names
+            function = Function(target, names, section.batch)
+            return _result(
+                search(evaluator=function) if names else _unnamed(search, function, folder)
+            )
+        if isinstance(section, ErrorServerSettings):
+            stack.callback(remove_if_empty, folder)
+            evaluator = stack.enter_context(section.open(outline_of(chosen.space), key))
+        return _result(search(evaluator=evaluator))
 
 
-def _with_function(
-    settings: Settings, function: Callable[[Genes], object]
-) -> tuple[Settings, Function]:
-    section = settings.evaluator
-    assert isinstance(section, FunctionSettings)
-    if "errors" in section.model_fields_set:
-        return settings, Function(function, section.names, section.batch)
-    evaluator = primed(function, settings, section.batch)
-    section = section.model_copy(update={"errors": evaluator.names})
-    return settings.model_copy(update={"evaluator": section}), evaluator
+def _unnamed(search: Callable[..., Outcome], function: Function, folder: Path) -> Outcome:
+    """A mistake that the first answer shows, or the lack of one, leaves no run in the way."""
+    try:
+        outcome = search(evaluator=function)
+    except InputError:
+        with suppress(InputError):
+            if np.isfinite(open_run(folder).fitness).sum() <= 1:
+                remove_run(folder)
+        raise
+    if function.names or outcome.stop is not Stop.FAILING:
+        return outcome
+    remove_run(folder)
+    raise function.exception or InputError(outcome.reason)
 
 
 def _result(outcome: Outcome) -> Run:
@@ -133,6 +153,8 @@ def _result(outcome: Outcome) -> Run:
         raise Halt(outcome.stop, stopped, outcome.frees_at)
     if outcome.unfinished:
         log.warning("%s Go on with name=%r, resume=True.", stopped, outcome.folder.name)
+    if not outcome.confirmed:
+        log.warning("%s", UNCONFIRMED)
     return open_run(outcome.folder)
 
 
@@ -144,6 +166,23 @@ def _view(stack: ExitStack) -> Observer:
     return stack.enter_context(RunView(Console(stderr=True)))
 
 
-class _Warnings(Observer):
+class _Log(Observer):
+    """Notices go to the live view if there is one, and otherwise to the log."""
+
+    def __init__(self, view: Observer | None) -> None:
+        self._view = view
+
+    def aim(self, objective: Objective) -> None:
+        # Several errors may be added up in a way that the caller did not mean.
+        level = logging.WARNING if len(objective.names) > 1 else logging.INFO
+        log.log(level, "The aim: %s.", printable(str(objective)))
+
+    def update(self, progress: Progress) -> None:
+        if self._view:
+            self._view.update(progress)
+
     def notice(self, text: str) -> None:
-        log.warning("%s", printable(text))
+        if self._view:
+            self._view.notice(text)
+        else:
+            log.warning("%s", printable(text))

@@ -12,11 +12,10 @@ from ga_vector.api.result import best_of
 from ga_vector.assembly.searches import build_search
 from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import Objective
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
-from ga_vector.evaluators.answers import UNNAMED, errors_in, is_blank, names_in
+from ga_vector.evaluators.answers import errors_in, is_blank, names_in
 from ga_vector.evaluators.function import users_copy
 from ga_vector.search import checks, recommend
 
@@ -35,21 +34,18 @@ class Optimiser:
         budget: int | None = None,
         seed: int | None = None,
         maximise: bool = False,
-        errors: Sequence[str] | None = None,
+        residuals: bool = False,
+        errors: Sequence[str] | int | None = None,
         config: StrPath | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        values = as_values(bounds, start, budget, seed, maximise, settings)
+        values = as_values(bounds, start, budget, seed, maximise, residuals, settings)
         loaded = loaded_from(config, values | function_section("tell", errors))
         with loaded.blame():
             self._settings = loaded.settings.loaded()
             section = self._settings.evaluator
-            self._names = section.names if "errors" in section.model_fields_set else None
-            # Until the errors have names there are no answers, and so any objective will do.
-            objective = Objective(UNNAMED, (1.0,))
-            if self._names:
-                objective = self._settings.objective.build(self._names, is_new=True)
-            self._trials = Trials(objective)
+            names = section.names if "errors" in section.model_fields_set else ()
+            self._trials = Trials(self._settings.objective.build(names, is_new=True))
             self._search = build_search(self._settings, self._trials)
         self._asked: list[int] = []
         self.stop: Stop | None = None
@@ -60,6 +56,11 @@ class Optimiser:
     @property
     def best(self) -> Scored:
         return best_of(self._trials, recommend.best(self._trials))
+
+    @property
+    def aim(self) -> str:
+        """Such as "minimise loss + 0.1·size"."""
+        return str(self._trials.objective)
 
     def ask(self) -> Genes:
         """`(count, genes)` candidates; none when the search is over. The same until `tell`."""
@@ -98,14 +99,15 @@ class Optimiser:
 
     def _errors(self, answers: Sequence[object]) -> Floats:
         answered = {row: answer for row, answer in enumerate(answers) if not is_blank(answer)}
+        known, section = self._trials.objective.names, self._settings.objective
         try:
-            names = self._names or next(map(names_in, answered.values()), None)
-            errors = np.full((len(answers), len(names or UNNAMED)), np.nan)
+            names = known or next(map(names_in, answered.values()), ())
+            errors = np.full((len(answers), len(names)), np.nan)
             for row, answer in answered.items():
-                errors[row] = errors_in(answer, names or UNNAMED)
+                errors[row] = errors_in(answer, names)
         except ValueError as error:
             raise InputError(f"tell: {error}.") from None
-        if names and not self._names:
-            self._trials.rescore(self._settings.objective.build(names, is_new=True))
-            self._names = names
+        section.check_signs(names, errors)
+        if names != known:
+            self._trials.rescore(section.build(names, is_new=True))
         return errors

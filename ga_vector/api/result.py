@@ -10,6 +10,7 @@ from ga_vector.api.arguments import StrPath
 from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.core.batch import NO_PARENT
 from ga_vector.core.errors import InputError
+from ga_vector.core.objective import some_of
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State, Trials
@@ -36,10 +37,14 @@ class Run:
         self.folder: Path = saved.folder
         self.names: tuple[str, ...] = saved.names
         """The names of the errors."""
+        self.aim: str = str(saved.trials.objective)
+        """Such as "minimise loss + 0.1·size"."""
         self.stop: Stop | None = saved.stop
         """None while the run is alive, or if it was killed."""
         self.queries: int = saved.totals.queries
         """Charged against the budget, failures included."""
+        self.confirmed: bool = saved.confirmed
+        """False if a check went against the best, or nothing bears out a server's answer for it."""
         self._saved = saved
         self._trials = trials = saved.trials
         self.ids: Indices = np.flatnonzero(
@@ -51,8 +56,9 @@ class Run:
         return len(self.ids)
 
     def __repr__(self) -> str:
-        fitness = self._saved.totals.fitness
-        return f"<Run {self.folder}: {self.stop} after {self.queries:,} queries, best {fitness}>"
+        best = None if self._saved.best is None else self.best.fitness
+        spent = f"{self.stop} after {self.queries:,} queries"
+        return f"<Run {self.folder}: {spent} to {self.aim}, best {best}>"
 
     @property
     def best(self) -> Scored:
@@ -118,7 +124,7 @@ class Run:
         from ga_vector.search.guide.tradeoff import predict_best
 
         if unknown := weights.keys() - set(self.names):
-            raise InputError(f"{min(unknown)} is not one of the errors: {', '.join(self.names)}.")
+            raise InputError(f"{min(unknown)} is not one of the errors: {some_of(self.names)}.")
         chosen = load(ObjectiveSettings, values=weights).settings.build(self.names).weights
         saved, box = self._saved, self._saved.settings.space.box()
         if not box or not (predicted := predict_best(saved.trials, box, chosen, saved.hints)):

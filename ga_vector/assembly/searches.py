@@ -8,7 +8,6 @@ from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.inputs.history import History
-from ga_vector.search.checks import Scrutiny
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.search import Search
 from ga_vector.search.strategies import STRATEGIES
@@ -28,14 +27,7 @@ def build_search(settings: Settings, trials: Trials, hints: Hints | None = None)
     space = build_space(settings.space, search)
     genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)
     strategy = STRATEGIES[search.guide](genetic)
-    return Search(trials, genetic, strategy, settings.seed, scrutiny_of(settings))
-
-
-def scrutiny_of(settings: Settings) -> Scrutiny:
-    kind = settings.evaluator.kind
-    if kind in ("error-server", "http"):
-        return Scrutiny.FULL
-    return Scrutiny.SUSPECTS if kind in ("function", "command") else Scrutiny.NONE
+    return Search(trials, genetic, strategy, settings.seed, settings.evaluator.scrutiny)
 
 
 def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> Hints:

@@ -8,13 +8,14 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from ga_vector.core.errors import InputError
+from ga_vector.evaluators.base import Outline
 from ga_vector.section import Section
 from ga_vector.settings.partition import PartitionSettings
 from ga_vector.settings.permutation import PermutationSettings
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.settings.tour import TourSettings
-from ga_vector.settings.vector import VectorSettings
+from ga_vector.settings.vector import VectorSettings, open_genes
 from ga_vector.spaces.base import Space
 from ga_vector.spaces.partition import labels
 from ga_vector.spaces.partition.crossover import Matched
@@ -34,6 +35,13 @@ MANY_STARTS = 100
 Operator = TypeVar("Operator", bound=Section)
 
 
+def outline_of(settings: SpaceSettings) -> Outline:
+    """What an evaluator is opened with. The space itself may have to wait for a server's start."""
+    if isinstance(settings, VectorSettings) and settings.start != "server":
+        return Outline(genes=len(settings.box().low))
+    return Outline(cities=settings.atlas() if isinstance(settings, TourSettings) else None)
+
+
 @singledispatch
 def build_space(settings: SpaceSettings, search: SearchSettings) -> Space:
     raise NotImplementedError(type(settings))
@@ -47,12 +55,16 @@ def _vectors(settings: VectorSettings, search: SearchSettings) -> Space:
             f"space.start: has {len(starts):,} vectors, and each would cost a query. Keep the "
             "best few, raise search.population, or give a log of errors to --history."
         )
-    return VectorSpace(
+    space = VectorSpace(
         box,
         box.clamp(starts),
         _operator(search, "crossover", Sbx()),
         _operator(search, "mutation", Gaussian()),
     )
+    # With starts of zero, a step is a share of the bounds, which says nothing if one is open.
+    if not starts.any() and (is_open := open_genes(box)).any():
+        return space.scaled(np.where(is_open, 1.0, space.scales))
+    return space
 
 
 @build_space.register

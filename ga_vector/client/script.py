@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.arrays import Floats
 from ga_vector.core.batch import Batch, Origin
 from ga_vector.core.errors import InputError
@@ -47,7 +48,7 @@ class ScriptRun:
             self._space = space.loaded()
             self._settings = loaded.settings.model_copy(update={"space": self._space})
             objective = self._settings.objective.build(section.names)
-            self.server = stack.enter_context(section.open(self._space, key))
+            self.server = stack.enter_context(section.open(outline_of(self._space), key))
             folder, stored = new_folder(project / "runs"), self._settings.model_dump(mode="json")
             journal = Journal.create(folder, stored, section.names, mock=section.is_mock)
             self._journal = stack.enter_context(journal)
@@ -120,7 +121,7 @@ class ScriptRun:
         if (id := trials.id_of(genes)) is None:
             [id] = self._journal.add(Batch.of("a script's query", genes[None], Origin.SCRIPT))
         self._listener.last_failure = None
-        if id in trials.pending:
+        while id in trials.pending:
             gate.evaluate([id])
         if not trials.answered(id):
             cause = self._listener.last_failure or "it failed before"

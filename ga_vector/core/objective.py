@@ -1,10 +1,27 @@
 """How named errors become one number."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Genes
+
+MOST_NAMED = 6
+"""More errors than this are counted, where they would be listed."""
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    """The names of errors that were given none."""
+    names = tuple(f"error{number}" for number in range(1, count + 1))
+    return {1: ("value",), 2: ("train", "validation")}.get(count, names)
+
+
+def some_of(items: Sequence[str]) -> str:
+    """A list that stays short however many errors there are."""
+    if len(items) <= MOST_NAMED:
+        return ", ".join(items)
+    return f"{', '.join(items[: MOST_NAMED // 2])}, … {len(items) - MOST_NAMED // 2:,} more"
 
 
 @dataclass(frozen=True)
@@ -12,6 +29,7 @@ class Objective:
     """Users see fitness. The search minimises cost: the fitness, negated if it is maximised."""
 
     names: tuple[str, ...]
+    """None yet, until a function's first answer names them."""
     weights: tuple[float, ...]
     maximise: bool = False
     gap: float = 0.0
@@ -40,9 +58,15 @@ class Objective:
 
     def __str__(self) -> str:
         """Such as "minimise train + 2·validation"."""
-        goal = "maximise" if self.maximise else "minimise"
-        if self.residuals and set(self.weights) == {1}:
-            return f"{goal} the sum of the squares of {len(self.names):,} residuals"
+        goal, count = "maximise" if self.maximise else "minimise", len(self.names)
+        if not count:
+            return f"{goal} what the function returns"
+        if np.count_nonzero(self.weights) > MOST_NAMED:
+            kind = "sum" if set(self.weights) == {1} else "weighted sum"
+            terms_of = (
+                f"the squares of {count:,} residuals" if self.residuals else f"{count:,} errors"
+            )
+            return f"{goal} the {kind} of {terms_of}" + ", with shrinkage" * bool(self.shrinkage)
         names = [name + "²" * self.residuals for name in self.names]
         terms = list(zip(self.weights, names, strict=True))
         terms.append((self.sign * self.gap, f"|{' − '.join(self.names)}|"))

@@ -50,6 +50,9 @@ class Progress:
 class Observer:
     """Override what you need. It is called on the run's own thread, so it must be quick."""
 
+    def aim(self, objective: Objective) -> None:
+        """Called once, as soon as the errors have names."""
+
     def update(self, progress: Progress) -> None:
         """Called after every answer or batch of them, and when a wait begins or ends."""
 

@@ -220,8 +220,8 @@ class Trials:
         rescored = bool(self.states[ids].any())
         self.states[ids] = states
         costs = self.costs_of(self.errors[ids], self.candidates[ids])
+        costs[~self.answered(ids)] = np.inf
         if (self.states[ids] >= State.WRONG).any():
-            costs[~self.answered(ids)] = np.inf
             self._ids, self._indexed = {}, 0
         self.costs[ids] = costs
         marked = set(ids.tolist()) if self.repeats else set()

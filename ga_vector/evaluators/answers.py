@@ -11,21 +11,28 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from ga_vector.core.arrays import Floats
+from ga_vector.core.objective import numbered, some_of
 from ga_vector.core.secrets import brief
 from ga_vector.evaluators.base import EvaluatorSection
 
-UNNAMED = ("value",)
+UNNAMED = numbered(1)
+MOST_ERRORS = 100_000
 # numpy would make real numbers of all these.
 NOT_NUMBERS = (bool, np.bool_, str, bytes, complex, np.complexfloating, type(None))
 
 
 class NamedErrors(EvaluatorSection):
     errors: Annotated[tuple[str, ...], Field(min_length=1)] = UNNAMED
-    """The errors' names: an answer is that many numbers in this order, or has them as keys."""
+    """The errors' names: an answer is that many numbers in this order, or has them as keys.
+    A count, such as `40`, names them `error1` to `error40`."""
 
     @field_validator("errors", mode="before")
     @classmethod
     def _listed(cls, names: object) -> object:
+        if type(names) is int:
+            if not 1 <= names <= MOST_ERRORS:
+                raise ValueError(f"should be names, or a count from 1 to {MOST_ERRORS:,}")
+            return numbered(names)
         return re.split(r"\s*,\s*", names) if isinstance(names, str) else names
 
     @field_validator("errors")
@@ -42,7 +49,7 @@ class NamedErrors(EvaluatorSection):
 
 def expectation(names: Sequence[str]) -> str:
     """What an answer should be, in words."""
-    wanted = "one number" if names == UNNAMED else f"numbers for {', '.join(names)}"
+    wanted = "one number" if names == UNNAMED else f"numbers for {some_of(names)}"
     return f"{wanted} (see evaluator.errors)"
 
 
@@ -60,9 +67,7 @@ def names_in(answer: object) -> tuple[str, ...]:
     if fields := _fields(answer):
         names = (str(key) for key, value in fields.items() if not isinstance(value, str | bool))
         return tuple(names) or UNNAMED
-    width = _numbers(answer).size or 1
-    numbered = tuple(f"error{number}" for number in range(1, width + 1))
-    return {1: UNNAMED, 2: ("train", "validation")}.get(width, numbered)
+    return numbered(_numbers(answer).size or 1)
 
 
 def errors_in(answer: object, names: Sequence[str]) -> list[float]:

@@ -1,20 +1,28 @@
 """What every evaluator and its settings can do, and the ways in which an evaluation fails."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from ga_vector.core.account import Account
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.secrets import masked
 from ga_vector.section import Section
-
-if TYPE_CHECKING:
-    from ga_vector.settings.space import SpaceSettings
+from ga_vector.spaces.tour.cities import Cities
 
 Errors = Sequence[float] | Floats
 """One candidate's errors, in the order of the evaluator's `names`."""
+
+
+# How Python, and so a command that is written in it, reports a mistake in a program.
+MISTAKE = re.compile(
+    r"(Name|UnboundLocal|Type|Attribute|Import|ModuleNotFound|Syntax|Indentation|Index|Key"
+    r"|NotImplemented)Error\b|ValueError: .*(shape|broadcast|dimension|unpack|ambiguous)"
+)
 
 
 class Failure(Exception):
@@ -62,7 +70,15 @@ class Misdirected(Unusable):
 
 
 class Rejected(Failure):
-    """This candidate has no answer and never will. It is charged, and never sent again."""
+    """This candidate has no answer. It is charged, and not sent again."""
+
+
+class BadRequest(Rejected):
+    """Servers also say this of a passing fault of their own, so a later run may ask again."""
+
+
+class Bug(Rejected):
+    """The fault is plainly in the user's code, such as a NameError, and not in this candidate."""
 
 
 class Refused(Failure):
@@ -78,6 +94,8 @@ class Evaluator(ABC):
 
     account: Account | None = None
     """None if queries are unpaid: those skip the ledger, and are recorded in batches."""
+    names: tuple[str, ...] = ()
+    """Needed only where the settings give none: the errors' names, once an answer shows them."""
     batched: bool = False
     """Whether the gate should call `evaluate_batch`. Only for unpaid evaluators."""
 
@@ -90,11 +108,22 @@ class Evaluator(ABC):
         raise NotImplementedError
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What an evaluator may know of the space, before there is any candidate."""
+
+    genes: int | None = None
+    """Of a vector, if that is known yet."""
+    cities: Cities | None = None
+    """Of a tour."""
+
+
 class EvaluatorSection(Section):
     """The base of every kind of `evaluator` section."""
 
     adjustable: ClassVar[frozenset[str]] = frozenset()
     """The keys, dotted if nested, that do not affect answers. A resume may change no other."""
+    scrutiny: ClassVar[Scrutiny] = Scrutiny.SUSPECTS
 
     @property
     @abstractmethod
@@ -107,5 +136,5 @@ class EvaluatorSection(Section):
         return False
 
     @abstractmethod
-    def open(self, space: "SpaceSettings") -> AbstractContextManager[Evaluator]:
+    def open(self, space: Outline) -> AbstractContextManager[Evaluator]:
         """The evaluator, for the length of a run. Opening it evaluates nothing."""

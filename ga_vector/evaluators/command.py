@@ -8,22 +8,19 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import monotonic
-from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
+from typing import IO, Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import KEY_VARIABLE, holds_key, masked
-from ga_vector.evaluators.answers import NamedErrors, errors_in, parse
-from ga_vector.evaluators.base import Evaluator, Rejected
+from ga_vector.evaluators.answers import NamedErrors, errors_in, is_blank, parse
+from ga_vector.evaluators.base import MISTAKE, Bug, Evaluator, Outline, Rejected
 from ga_vector.runtime.pool import DaemonThreads
 from ga_vector.runtime.shell import split_command
 from ga_vector.runtime.subprocesses import Child, ending
 from ga_vector.section import FilePath, Positive
-
-if TYPE_CHECKING:
-    from ga_vector.settings.space import SpaceSettings
 
 # How much of the end of standard output and of standard error is read.
 OUTPUT_BYTES = 1_000_000
@@ -45,15 +42,18 @@ class Command(Evaluator):
         # Files, unlike pipes, never fill up, and need not be closed by what the command started.
         with TemporaryFile() as output, TemporaryFile() as complaints:
             problem = self._run([str(gene) for gene in candidate.tolist()], output, complaints)
+            is_bug = False
             if problem is None:
+                answer = _answer(_tail(output))
                 try:
-                    return errors_in(_answer(_tail(output)), self._settings.names)
+                    return errors_in(answer, self._settings.names)
                 except ValueError as error:
-                    problem = f"from the command's output, {error}"
+                    problem, is_bug = f"from the command's output, {error}", not is_blank(answer)
             complaint = masked(_tail(complaints))
+        failure = Bug if is_bug or MISTAKE.match(complaint.rpartition("\n")[2]) else Rejected
         cut = "…" * (len(complaint) > COMPLAINT_LENGTH)
         complaint = cut + " ".join(complaint[-COMPLAINT_LENGTH:].split())
-        raise Rejected(problem + f". Its standard error ends: {complaint}" * bool(complaint))
+        raise failure(problem + f". Its standard error ends: {complaint}" * bool(complaint))
 
     def close(self) -> None:
         for child in self._running.copy():
@@ -131,7 +131,7 @@ class CommandSettings(NamedErrors):
         name = self.command[0]
         return name if Path(name).name == name else str(self.folder.absolute() / name)
 
-    def open(self, space: "SpaceSettings") -> closing[Command]:
+    def open(self, space: Outline) -> closing[Command]:
         if any(map(holds_key, self.command)):
             raise InputError(
                 "evaluator.command: holds the key, and would be saved with the run. Let the "

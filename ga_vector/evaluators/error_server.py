@@ -12,7 +12,7 @@ from ga_vector.core.account import Account
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import KEY_VARIABLE, excerpt, remember
-from ga_vector.evaluators.base import Evaluator, Refused
+from ga_vector.evaluators.base import Evaluator, Outline, Refused
 from ga_vector.evaluators.remote import RemoteSection, protect
 from ga_vector.mock.settings import MockSettings
 from ga_vector.runtime.shell import set_variable
@@ -20,7 +20,6 @@ from ga_vector.section import Count
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Reply, Transport
-    from ga_vector.settings.space import SpaceSettings
 
 MOCK = "mock"
 REFUSAL = "authentication/usage quota error"
@@ -86,7 +85,7 @@ class ErrorServerSettings(RemoteSection):
     url: str = MOCK
     """The server's address, with the key in `GA_VECTOR_KEY`; or `mock`, the bundled server."""
     daily_quota: Count | None = 200
-    """Requests a day for one key, over all runs in the runs folder. `null` is no limit."""
+    """Requests a day for one key, over all your runs. `null` is no limit."""
     mock: MockSettings = MockSettings()
     """What `url: mock` serves."""
 
@@ -113,9 +112,7 @@ class ErrorServerSettings(RemoteSection):
         return self.url == MOCK
 
     @contextmanager
-    def open(
-        self, space: "SpaceSettings | None" = None, key: str | None = None
-    ) -> Iterator[ErrorServer]:
+    def open(self, space: Outline | None = None, key: str | None = None) -> Iterator[ErrorServer]:
         """Without a `key`, the one in the environment is used."""
         from ga_vector.evaluators.transport import Transport
 
@@ -134,16 +131,16 @@ class ErrorServerSettings(RemoteSection):
                 from ga_vector.mock.server import MockServer
 
                 mock = stack.enter_context(MockServer(self.mock, log=lambda request: None))
-                _check_genes(getattr(space, "start", None), len(mock.service.surface.start))
+                _check_genes(space.genes if space else None, len(mock.service.surface.start))
                 url = mock.url
             transport = Transport(url, self.connect_timeout, self.timeout)
             yield ErrorServer(stack.enter_context(closing(transport)), self.account(self.url, key))
 
 
-def _check_genes(starts: object, genes: int) -> None:
+def _check_genes(given: int | None, genes: int) -> None:
     """The mock's number of genes is known, so a start that does not fit need cost no query."""
-    if isinstance(starts, list) and len(starts[0]) != genes:
+    if given not in (None, genes):
         raise InputError(
-            f"space.start: has {len(starts[0])} genes, but the mock's surface has {genes}. "
+            f"space.start: has {given} genes, but the mock's surface has {genes}. "
             "Give your own server's address with --url, or use --start server."
         )

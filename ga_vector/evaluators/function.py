@@ -3,31 +3,29 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
-
-import numpy as np
+from typing import Any, Literal, Self, cast
 
 from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.errors import InputError
-from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in
-from ga_vector.evaluators.base import Errors, Evaluator, Rejected
+from ga_vector.core.secrets import brief
+from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in, is_blank, names_in
+from ga_vector.evaluators.base import MISTAKE, Bug, Errors, Evaluator, Outline, Rejected
 from ga_vector.runtime.importer import FunctionName, describe, forget_modules, import_function
-
-if TYPE_CHECKING:
-    from ga_vector.settings.space import SpaceSettings
 
 CALLER = "__main__"
 """The module that is recorded for a function which the library was handed as an object."""
-Known = dict[bytes, list[float] | Rejected]
-"""What came of some candidates, by their bytes."""
 
 
 class Function(Evaluator):
+    """With no names, it takes them from its first answer, and must get one candidate at a time."""
+
     def __init__(
         self, function: Callable[[Genes], object], names: tuple[str, ...], batched: bool = False
     ) -> None:
         self.batched = batched
         self.names = names
+        self.exception: Exception | None = None
+        """The first that it raised, while it has no names."""
         self._function = function
 
     def evaluate(self, candidate: Genes) -> Errors:
@@ -37,7 +35,8 @@ class Function(Evaluator):
         try:
             return errors_in(answer, self.names)
         except ValueError as error:
-            raise Rejected(f"from the function, {error}") from None
+            failure = Rejected if is_blank(answer) else Bug
+            raise failure(f"from the function, {error}") from None
 
     def evaluate_batch(self, candidates: Genes) -> Floats:
         answer = self._call(candidates)
@@ -51,43 +50,26 @@ class Function(Evaluator):
 
     def _call(self, genes: Genes) -> object:
         try:
-            return self._function(users_copy(genes))
+            answer = self._function(users_copy(genes))
         except (Exception, SystemExit) as error:
-            raise raised(error) from None
+            if not self.names and isinstance(error, Exception):
+                self.exception = self.exception or error
+            cause = describe(error)
+            raise (Bug if MISTAKE.match(cause) else Rejected)(
+                f"the function raised {cause}"
+            ) from None
+        if not self.names:
+            self.names, self.exception = self._names_in(answer), None
+        return answer
 
-
-class Primed(Function):
-    """A function that has already been called for a few candidates, and is not asked again."""
-
-    def __init__(
-        self,
-        function: Callable[[Genes], object],
-        names: tuple[str, ...],
-        batched: bool,
-        known: Known,
-    ) -> None:
-        super().__init__(function, names, batched)
-        self._known = known
-
-    def evaluate(self, candidate: Genes) -> Errors:
-        known = self._known.get(candidate.tobytes())
-        if isinstance(known, Rejected):
-            raise Rejected(str(known))
-        return known or super().evaluate(candidate)
-
-    def evaluate_batch(self, candidates: Genes) -> Floats:
-        known = [self._known.get(candidate.tobytes()) for candidate in candidates]
-        errors = np.full((len(candidates), len(self.names)), np.nan)
-        for row, answer in enumerate(known):
-            if isinstance(answer, list):
-                errors[row] = answer
-        if new := [row for row, answer in enumerate(known) if answer is None]:
-            errors[new] = super().evaluate_batch(candidates[new])
-        return errors
-
-
-def raised(error: BaseException) -> Rejected:
-    return Rejected(f"the function raised {describe(error)}")
+    def _names_in(self, answer: object) -> tuple[str, ...]:
+        if is_blank(answer):
+            raise Rejected(f"the function returned {brief(answer)}")
+        is_row = self.batched and isinstance(answer, list) and len(answer) == 1
+        try:
+            return names_in(cast(list[object], answer)[0] if is_row else answer)
+        except ValueError as error:
+            raise InputError(f"From the function, {error}.") from None
 
 
 def users_copy(genes: Genes) -> Genes:
@@ -123,7 +105,7 @@ class FunctionSettings(NamedErrors):
     batch: bool = False
     """Whether it takes a `(count, genes)` array and returns an answer for each row."""
 
-    def open(self, space: "SpaceSettings") -> AbstractContextManager[Function]:
+    def open(self, space: Outline) -> AbstractContextManager[Function]:
         name = Path(self.model_dump()["function"])
         if name.name.startswith(f"{CALLER}:"):
             raise InputError(

@@ -16,13 +16,12 @@ from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import KEY_VARIABLE
 from ga_vector.evaluators.answers import NamedErrors, errors_in, expectation, parse
-from ga_vector.evaluators.base import Evaluator
+from ga_vector.evaluators.base import Evaluator, Outline
 from ga_vector.evaluators.remote import RemoteSection, protect
 from ga_vector.runtime.shell import set_variable
 
 if TYPE_CHECKING:
     from ga_vector.evaluators.transport import Transport
-    from ga_vector.settings.space import SpaceSettings
 
 # The address is stored and shown, so its query may hold nothing that looks like a credential.
 SECRET_NAME = re.compile(
@@ -104,7 +103,7 @@ class HttpSettings(NamedErrors, RemoteSection):
         return method.upper() if isinstance(method, str) else method
 
     @contextmanager
-    def open(self, space: "SpaceSettings") -> Iterator[Service]:
+    def open(self, space: Outline) -> Iterator[Service]:
         from ga_vector.evaluators.transport import Transport
 
         if self.method == "GET" and not self.parameter:

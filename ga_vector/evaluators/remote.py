@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 from pydantic import Field
 
 from ga_vector.core.account import DAY, Account, Quota
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import holds_key, remember
 from ga_vector.evaluators.base import EvaluatorSection
@@ -21,13 +22,14 @@ class RemoteSection(EvaluatorSection):
     adjustable = frozenset(
         {"daily_quota", "reset_hour", "requests_per_second", "connect_timeout", "timeout", "noise"}
     )
+    scrutiny = Scrutiny.FULL
 
     daily_quota: Count | None = None
-    """Requests a day for one key, over all runs in the runs folder. `null` is no limit."""
+    """Requests a day for one key, over all your runs. `null` is no limit."""
     reset_hour: Annotated[NonNegative, Field(lt=24)] | None = None
     """When the quota resets, in UTC: 18.5 is 18:30. Default: count over any 24 hours."""
     requests_per_second: Annotated[Positive, Field(ge=1 / DAY)] | None = None
-    """The highest rate for one key, over all runs in the runs folder. Default: no limit."""
+    """The highest rate for one key, over all your runs. Default: no limit."""
     connect_timeout: Seconds = 10
     """Seconds to wait for a connection. An attempt that makes none is free."""
     timeout: Seconds = 60

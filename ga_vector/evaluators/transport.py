@@ -15,7 +15,7 @@ from urllib3.exceptions import HTTPError
 
 from ga_vector.core.account import DAY
 from ga_vector.core.secrets import excerpt
-from ga_vector.evaluators.base import Failure, Misdirected, Refused, Rejected, Unusable
+from ga_vector.evaluators.base import BadRequest, Failure, Misdirected, Refused, Rejected, Unusable
 from ga_vector.evaluators.connection import Adapter, reason
 from ga_vector.runtime.pool import MAX_THREADS, DaemonThreads
 
@@ -25,7 +25,8 @@ MAX_RETRY_AFTER = 30 * DAY
 KEEP_ALIVE_SECONDS = 1.0
 FAILURES: Mapping[int, type[Failure]] = {
     **dict.fromkeys((401, 403), Refused),
-    **dict.fromkeys((400, 413, 414, 422), Rejected),
+    400: BadRequest,
+    **dict.fromkeys((413, 414, 422), Rejected),
 }
 MISDIRECTIONS: Mapping[int, str] = {
     **dict.fromkeys(

@@ -43,8 +43,9 @@ class Dispatcher:
 
     def run(self, ids: Sequence[int], reserve: int, overlap: bool) -> None:
         self._queue, self._reserve, self._overlap = deque(ids), reserve, overlap
+        self._sender.retry_policy.has_rested = False
         while self._queue or self._must_wait:
-            if self._sender.failure_policy.rejects_too_many:
+            if self._queue and self._sender.failure_policy.rejects_too_many:
                 self._halt_if_all_are_rejected()
             self._sender.persist(self._round)
 
@@ -55,7 +56,8 @@ class Dispatcher:
     def _round(self, streak: Sequence[Failure]) -> None:
         """Keep the workers busy until something fails, and then raise that.
 
-        After a failure, and until a paid server has answered once, a round is a single request.
+        After a failure, and until a paid server or an unnamed function has answered once, a round
+        is a single request.
         """
         sender, policy, jobs = self._sender, self._sender.failure_policy, self._jobs
         if (
@@ -67,7 +69,7 @@ class Dispatcher:
                 sender.ask_once(policy.control)
             policy.vouch()
             return
-        wary = bool(streak) or (sender.is_paid and not policy.has_answers)
+        wary = bool(streak) or (sender.is_paid and not policy.has_answers) or not sender.width
         failures: list[Failure] = []
         sending = True
         while (sending and self._queue) or self._must_wait or (failures and jobs):
@@ -91,6 +93,9 @@ class Dispatcher:
         sender, queue, trials = self._sender, self._queue, self._sender.journal.trials
         # The ledger holds the very answer that a check is meant to test.
         is_new = sender.is_paid and trials.first_of(queue[0]) == queue[0]
+        if is_new and sender.retry_policy.has_rested:
+            queue.clear()
+            return None
         candidate = trials.candidates[queue[0]] if is_new else None
         known = None if candidate is None else sender.accounting.recall(candidate)
         self.is_reusing = known is not None
@@ -133,6 +138,8 @@ class Dispatcher:
         except Failure as failure:
             results = [failure]
         sender.accounting.close(permit)
+        if not sender.width and sender.evaluator.names:
+            sender.listener.named(sender.evaluator.names)
         unreached = ids[len(results) :]
         self._queue.extendleft(reversed(unreached))
         sender.job_size = max(2 * len(results), 0 if unreached else sender.job_size)
@@ -177,6 +184,9 @@ class Dispatcher:
     def _halt_if_all_are_rejected(self) -> None:
         policy = self._sender.failure_policy
         count, policy.rejections = policy.rejections, 0
+        if policy.is_exploring:
+            reason = f"The first {count:,} candidates failed. The last: {policy.last_rejection}"
+            raise Halt(Stop.FAILING, reason)
         if policy.control is not None:
             try:
                 self._sender.ask(policy.control)

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from ga_vector.core.arrays import Genes
-from ga_vector.evaluators.base import Failure, Misdirected, Rejected, Unusable
+from ga_vector.evaluators.base import Bug, Failure, Misdirected, Rejected, Unusable
 
 MOST_TRIES = 4
 # Failures in a row, and rejections in a row, after which a control is asked.
 SUSPECT_FAILURES = 5
 SUSPECT_REJECTIONS = 20
 SUSPECT_FIRST_REJECTIONS = 10
+# A free evaluator that has never answered is given this many, unless it plainly has a bug.
+MOST_FIRST_REJECTIONS = 1000
 
 
 class Verdict(Enum):
@@ -28,11 +30,15 @@ class FailurePolicy:
     failure will do, at the risk of giving up one candidate when the server goes down.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_exploring: bool) -> None:
+        self.is_exploring = is_exploring
+        """Whether it is free to go on looking for the first candidate that has an answer."""
         self.control: Genes | None = None
         self.has_answers = False
         self.rejections = 0
         """In a row."""
+        self.last_rejection: Rejected | None = None
+        self._bugs = 0
         # Tries before a candidate waits its turn: more once retries cure, fewer once they do not.
         self._tries = MOST_TRIES - 1
         self._failures: Counter[int] = Counter()
@@ -41,6 +47,7 @@ class FailurePolicy:
 
     def answered(self, trials: Iterable[int] = ()) -> None:
         self.has_answers, self.rejections, self._just_answered = True, 0, True
+        self.is_exploring = False
         if self._failures:
             for trial in trials:
                 if self._failures.pop(trial, 0):
@@ -54,7 +61,8 @@ class FailurePolicy:
     def failed(self, trial: int, failure: Failure) -> Verdict:
         just_answered, self._just_answered = self._just_answered, False
         if isinstance(failure, Rejected):
-            self.rejections += 1
+            self.rejections, self.last_rejection = self.rejections + 1, failure
+            self._bugs = self._bugs + 1 if isinstance(failure, Bug) else 0
             return Verdict.GIVE_UP
         if not _may_be_the_candidate(failure):
             return Verdict.AGAIN
@@ -71,6 +79,10 @@ class FailurePolicy:
 
     @property
     def rejects_too_many(self) -> bool:
+        if self.is_exploring:
+            return (
+                self._bugs >= SUSPECT_FIRST_REJECTIONS or self.rejections >= MOST_FIRST_REJECTIONS
+            )
         limit = SUSPECT_REJECTIONS if self.has_answers else SUSPECT_FIRST_REJECTIONS
         return self.rejections >= limit
 

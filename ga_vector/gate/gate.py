@@ -74,6 +74,11 @@ class Gate:
         return self.room == 1 and not self._dispatcher.is_reusing
 
     @property
+    def has_rested(self) -> bool:
+        """Whether the last `evaluate` sat out a quota, in which the server may have changed."""
+        return self._sender.retry_policy.has_rested
+
+    @property
     def idle_workers(self) -> int:
         return self._dispatcher.idle_workers
 
@@ -86,8 +91,8 @@ class Gate:
     def evaluate(self, ids: Sequence[int], *, reserve: int = 0, overlap: bool = False) -> None:
         """Settle these trials, and those in flight.
 
-        It leaves `reserve` queries of the budget unspent, and so may leave trials pending. With
-        `overlap` it returns as soon as all have left and a worker is idle.
+        It leaves trials pending rather than spend the last `reserve` queries of the budget, or go
+        on once it `has_rested`. With `overlap` it returns when all have left and a worker is idle.
         """
         with self._saving():
             self._dispatcher.run(ids, reserve, overlap)

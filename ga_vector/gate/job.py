@@ -13,7 +13,7 @@ Result = tuple[float, ...] | Failure
 
 
 def evaluate_some(evaluator: Evaluator, candidates: Genes, width: int) -> list[Result]:
-    """Results for the first one or more candidates. `width` is the number of errors."""
+    """Results for the first one or more candidates. `width` counts the errors, if named."""
     if evaluator.batched:
         try:
             rows = evaluator.evaluate_batch(candidates).tolist()
@@ -42,7 +42,7 @@ def evaluate_one(evaluator: Evaluator, candidate: Genes, width: int) -> tuple[fl
 
 
 def _checked(evaluator: Evaluator, errors: Errors, width: int) -> Result:
-    numbers = tuple(map(float, errors))
+    numbers, width = tuple(map(float, errors)), width or len(evaluator.names)
     if len(numbers) == width and all(map(isfinite, numbers)):
         return numbers
     # A server may garble one reply, but a function would say the same again.

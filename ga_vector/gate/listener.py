@@ -7,6 +7,9 @@ from ga_vector.evaluators.base import Failure
 class Listener:
     """By default, no one listens."""
 
+    def named(self, names: tuple[str, ...]) -> None:
+        """A function's first answer has named its errors, for which the trials must make room."""
+
     def recorded(self) -> None:
         """Trials have answers. What this changes in the journal is committed along with them."""
 

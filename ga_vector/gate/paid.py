@@ -8,7 +8,7 @@ from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.core.progress import Wait
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
-from ga_vector.evaluators.base import Failure, Rejected
+from ga_vector.evaluators.base import BadRequest, Failure
 from ga_vector.gate.accounting import Accounting, Permit, fate_of
 from ga_vector.gate.cancellation import Halt
 from ga_vector.gate.listener import Listener
@@ -85,7 +85,8 @@ class PaidAccounting(Accounting):
     def failed(self, permit: Permit, trial: int | None, failure: Failure) -> None:
         fate, ledger = fate_of(failure), self._ledger
         # A server that has answered nothing may be rejecting everything, by some mistake.
-        is_for_good = isinstance(failure, Rejected) and self._has_answers
+        is_for_good = fate is Fate.REJECTED and self._has_answers
+        is_for_good &= not isinstance(failure, BadRequest)
         with ledger.transaction():
             if fate is Fate.UNSENT:
                 ledger.refund(permit.ledger_request)

@@ -50,6 +50,8 @@ class RetryPolicy:
         self._idle = idle
         self._notice = notice
         self._has_explained = False
+        self.has_rested = False
+        """Whether it has sat out a quota for so long that the server may have changed."""
 
     def persist(self, attempt: Callable[[Sequence[Failure]], Result], known_good: bool) -> Result:
         """Repeat an attempt, which is given the failures so far, with longer and longer pauses.
@@ -95,6 +97,7 @@ class RetryPolicy:
         if isinstance(obstacle, Halt):
             if obstacle.until is None or not self._unattended:
                 raise obstacle
+            self.has_rested |= obstacle.until - time.time() > HOUR
             reason = str(obstacle).rstrip(".")
             obstacle = Wait(reason[0].lower() + reason[1:], obstacle.until)
         shown = obstacle.until - time.time() >= SHOWN_SECONDS

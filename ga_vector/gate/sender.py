@@ -43,14 +43,14 @@ class Sender:
         self.retry_policy = RetryPolicy(
             cancellation, wait, self.is_paid, self._idle, listener.notice
         )
-        self.failure_policy = FailurePolicy()
+        self.failure_policy = FailurePolicy(not self.is_paid and self.journal.trials.lowest is None)
         self.job_size = 1
         """The candidates that a worker is given at once: about twice what it last got through."""
         self._inline = not self.is_paid and pool.size == 1 and type(pool.executor) is DaemonThreads
 
     @property
     def width(self) -> int:
-        """The number of errors in an answer."""
+        """The number of errors in an answer; 0 until they are named."""
         return len(self.journal.trials.objective.names)
 
     def persist(self, attempt: Callable[[Sequence[Failure]], Reply]) -> Reply:
@@ -86,8 +86,11 @@ class Sender:
         return reply
 
     def start(self, job: Callable[..., Reply], *arguments: object) -> Future[Reply]:
-        """A user's function with one worker runs on the user's thread, as it would unaided."""
-        if not self._inline:
+        """A user's function with one worker runs on the user's thread, as it would unaided.
+
+        So does one that has yet to name its errors, which it could not do from another process.
+        """
+        if not self._inline and self.width:
             return self.pool.executor.submit(job, *arguments)
         future: Future[Reply] = Future()
         try:

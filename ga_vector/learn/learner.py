@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.random import Generator
 
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Floats
 from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
@@ -17,7 +18,6 @@ from ga_vector.learn.genome import PolicySpace
 from ga_vector.learn.machine import Policy
 from ga_vector.learn.qlearning import QLearner
 from ga_vector.learn.settings import TrainingSettings
-from ga_vector.search.checks import Scrutiny
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.genetic.selection import Tournament
 from ga_vector.search.genetic.survival import Elitist

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.assembly.searches import scrutiny_of
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.batch import Batch
 from ga_vector.core.progress import Observer, Outcome, Progress, Scored, Wait
 from ga_vector.core.stop import Stop
@@ -14,7 +14,6 @@ from ga_vector.gate.cancellation import Halt
 from ga_vector.gate.listener import Listener
 from ga_vector.loop.announcer import note_best
 from ga_vector.search import recommend
-from ga_vector.search.checks import Scrutiny
 from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import writing_in
@@ -32,7 +31,7 @@ class Monitor(Listener):
         self._trials = journal.trials
         self._observer = observer
         self._is_paid = is_paid
-        self._is_wary = scrutiny_of(settings) is Scrutiny.FULL
+        self._is_wary = settings.evaluator.scrutiny is Scrutiny.FULL
         self._search: Search | None = None
         self._activity = "starting"
         self._wait: Wait | None = None
@@ -47,6 +46,15 @@ class Monitor(Listener):
         least = np.minimum.accumulate(self._trials.costs[self._trials.order])
         self._trend.frombytes((self._trials.objective.sign * least[least < np.inf]).tobytes())
         self.recorded()
+        if self._trials.objective.names:
+            self._observer.aim(self._trials.objective)
+
+    def named(self, names: tuple[str, ...]) -> None:
+        journal, stored = self._journal, self._journal.fact("settings")
+        self._trials.rescore(self._settings.objective.build(names, is_new=True))
+        journal.note("names", names)
+        journal.note("settings", stored | {"evaluator": stored["evaluator"] | {"errors": names}})
+        self._observer.aim(self._trials.objective)
 
     def begin(self, batch: Batch) -> None:
         self._activity = batch.activity
@@ -58,6 +66,10 @@ class Monitor(Listener):
         self._best = note_best(self._journal, self._is_wary)
 
     def answered(self, count: int) -> None:
+        trials = self._trials
+        self._settings.objective.check_signs(
+            trials.objective.names, trials.errors[trials.order[-count:]]
+        )
         if self._best:
             self._trend.extend([self._best.fitness] * count)
         self._show()
@@ -101,7 +113,7 @@ class Monitor(Listener):
             best=self._best,
             start=None if start is None else recommend.scored(trials, start),
             objective=trials.objective,
-            confirmed=best is None or not self._is_wary or recommend.is_confirmed(trials, best),
+            confirmed=best is None or recommend.is_confirmed(trials, best, wary=self._is_wary),
             doubted=None if doubted is None else recommend.scored(trials, doubted),
             queries=totals.queries,
             failed=totals.failed,

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.errors import InputError
 from ga_vector.core.progress import Observer
 from ga_vector.evaluators.base import Evaluator
+from ga_vector.evaluators.function import Function
 from ga_vector.gate.cancellation import Cancellation
 from ga_vector.gate.gate import Gate
 from ga_vector.loop.monitor import Monitor
@@ -24,6 +26,8 @@ class Parts:
     settings: Settings
     earlier: Settings
     """The settings that the run had until now."""
+    history: str | None
+    """The path of the log that the run was started with."""
     journal: Journal
     evaluator: Evaluator
     gate: Gate
@@ -58,22 +62,31 @@ def open_parts(
         else:
             stack.callback(remove_if_empty, folder)
             settings = earlier = settings.loaded()
-            stored, names = settings.model_dump(mode="json"), settings.evaluator.names
+            stored = settings.model_dump(mode="json")
+            names = evaluator.names if isinstance(evaluator, Function) else settings.evaluator.names
             log = history and str(history.absolute())
             journal = enter(Journal.create(folder, stored, names, mock=is_mock, history=log))
         journal.load(settings.objective.build(journal.names, is_new=not resume))
         journal.totals.budget, journal.totals.stop = settings.budget, None
 
-        evaluator = evaluator or enter(settings.evaluator.open(settings.space))
+        evaluator = evaluator or enter(settings.evaluator.open(outline_of(settings.space)))
         is_paid = evaluator.account is not None
-        pool = enter(open_pool(settings.workers, is_paid))
+        pool = enter(open_pool(settings.workers, is_paid, settings.seconds))
         monitor = Monitor(settings, journal, observer, is_paid)
         gate = Gate.open(
             journal, evaluator, pool=pool, cancellation=cancellation, listener=monitor, wait=wait
         )
         overlaps = pool.size > 1 and not is_paid and settings.search.batch is None
         parts = Parts(
-            settings, earlier, journal, evaluator, enter(gate), cancellation, monitor, overlaps
+            settings,
+            earlier,
+            journal.fact("history"),
+            journal,
+            evaluator,
+            enter(gate),
+            cancellation,
+            monitor,
+            overlaps,
         )
         with cancellation.catching_signals():
             yield parts

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.assembly.searches import scrutiny_of
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Indices
 from ga_vector.core.batch import Hints
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
 from ga_vector.search import recommend
-from ga_vector.search.checks import Scrutiny
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.journal import Journal
@@ -64,10 +63,10 @@ class SavedRun:
 
     @property
     def confirmed(self) -> bool:
-        """False if the best is a server's answer that nothing has borne out."""
+        """False if a check went against the best, or nothing bears out a server's answer for it."""
         best = self.best
-        return best is None or not self._is_wary or recommend.is_confirmed(self.trials, best)
+        return best is None or recommend.is_confirmed(self.trials, best, wary=self._is_wary)
 
     @property
     def _is_wary(self) -> bool:
-        return scrutiny_of(self.settings) is Scrutiny.FULL
+        return self.settings.evaluator.scrutiny is Scrutiny.FULL

@@ -4,11 +4,11 @@ A check is an ordinary trial. So both are functions of the trials alone, and sur
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
 
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Indices
 from ga_vector.core.batch import Batch, Origin
 from ga_vector.core.trials import State, Trials
@@ -19,19 +19,10 @@ from ga_vector.search.repeats import agree, contradicted, is_borne_out, replies
 SUSPECT_AFTER = 3
 # Each suspect that proves true makes the next wait this many times as long.
 BACKOFF = 4
-# Two more replies tell a glitch from noise, and a third covers a failure among them.
+# Two more answers tell a glitch from noise, and a third covers a glitch among those.
 MOST_IN_A_ROW = 3
-
-
-class Scrutiny(IntEnum):
-    """How readily a candidate is asked again."""
-
-    NONE = 0
-    """Never: the answers are our own arithmetic, or a person fetches them."""
-    SUSPECTS = 1
-    """On resume, and if its answer is at odds with the others. For the user's own code."""
-    FULL = 2
-    """Also the best at the end, unless a model foretold it. For servers."""
+# After so many bests in a row have not held on resume, the next one serves as a control.
+MOST_WRONG_BESTS = 2
 
 
 @dataclass(frozen=True)
@@ -45,11 +36,20 @@ def repeat(trials: Trials, id: int, activity: str, origin: Origin = Origin.CHECK
     return Batch.of(activity, trials.candidates[[id]], origin, trials.first_of(id))
 
 
-def opening_check(trials: Trials, scrutiny: Scrutiny) -> Batch | None:
-    """What a resumed run asks first, to see that its answers still hold."""
-    if trials.lowest is None or not scrutiny or is_checking(trials):
+def opening_check(trials: Trials, scrutiny: Scrutiny, since: int) -> Batch | None:
+    """What a run asks after a rest, until one of its bests holds. Trial `since` is its first."""
+    if trials.lowest is None or not scrutiny or is_checking(trials) or trials.epoch > since:
         return None
-    return _follow_up(trials) or repeat(trials, trials.lowest, "checking that old answers hold")
+    if check := _follow_up(trials):
+        return check
+    asked = [group for group in trials.repeats.values() if group[-1] >= since]
+    bests = [group[0] for group in asked if trials[group[-1]].origin is not Origin.CONTROL]
+    if any(min(replies(trials, first), default=since) < since for first in bests):
+        return None
+    if any(trials.lowest in group for group in asked):
+        return None
+    origin = Origin.CHECK if len(bests) < MOST_WRONG_BESTS else Origin.CONTROL
+    return repeat(trials, trials.lowest, "checking that old answers hold", origin)
 
 
 def next_check(trials: Trials, scrutiny: Scrutiny) -> Batch | None:
@@ -82,16 +82,19 @@ def review(trials: Trials) -> Verdict | None:
     if not trials.repeats or is_checking(trials):
         return None
     group = _newest_group(trials)
+    if not trials.answered(group[-1]):
+        return None  # it may be the evaluator that is failing, and not the candidate
+    is_control = trials[group[-1]].origin is Origin.CONTROL
+    if is_control and _failed_twice(trials, group[-1] - 1):
+        wrong = replies(trials, group[-1] - 1)
+        return Verdict(np.array(wrong), State.WRONG) if wrong else None
     if not (wrong := contradicted(trials, group[0])):
         return None
-    controls = [id for id in group if trials[id].origin is Origin.CONTROL]
-    if not controls or not wrong[-1] < controls[-1] == group[-2]:
+    today = replies(trials, group[0])[-2]
+    if trials[today].origin is not Origin.CONTROL or today <= wrong[-1]:
         return Verdict(np.array(wrong), State.WRONG)
     # Two old answers in a row have not held. Only the checks that showed it are of today.
-    today = controls[-1]
-    while (first := trials.first_of(today - 1)) != today - 1 and trials.answered(today - 1):
-        if agree(trials, today - 1, first):
-            break
+    while today > trials.epoch and _has_disproved(trials, today - 1):
         today -= 1
     states = trials.states[:today]
     return Verdict(np.flatnonzero((states > State.PENDING) & (states < State.WRONG)), State.STALE)
@@ -106,7 +109,7 @@ def _confirmation(trials: Trials, scrutiny: Scrutiny, leaders: int) -> Batch | N
     if scrutiny < Scrutiny.FULL or trials.findings.favourite >= 0:
         return None
     for id in trials.ranked()[:leaders].tolist():
-        if len(replies(trials, id)) == 1 and not is_borne_out(trials, id):
+        if _is_unchecked(trials, id) and not is_borne_out(trials, id):
             return repeat(trials, id, "confirming an answer")
     return None
 
@@ -116,21 +119,52 @@ def _follow_up(trials: Trials) -> Batch | None:
     if not trials.repeats:
         return None
     group = _newest_group(trials)
-    standing = replies(trials, group[0])
-    if not standing or group[-1] < trials.epoch:
+    standing, newest = replies(trials, group[0]), trials[group[-1]]
+    if not standing or newest.id < trials.epoch or newest.state >= State.STALE:
         return None
+    if newest.state is State.FAILED:
+        if _failed_twice(trials, newest.id):
+            return _control(trials, newest.id)
+        is_first_failure = newest.origin is not Origin.CONTROL
+        return repeat(trials, newest.id, "asking again") if is_first_failure else None
     if not is_borne_out(trials, group[0]):
         row = standing[-MOST_IN_A_ROW - 1 :]
         spent = len(row) > MOST_IN_A_ROW and not any(agree(trials, *two) for two in pairwise(row))
         again = len(standing) > 1 and not spent
         return repeat(trials, group[0], "asking again, as two answers differ") if again else None
     # What a model found wrong is one among many that fit. A wrong best may be the first of many.
-    if len(standing) == 2 and trials.states[group[0]] == State.WRONG:
-        older = [id for id in trials.ranked().tolist() if id < standing[0] and id not in group]
-        if older and trials[standing[0]].predicted is None:
-            activity = "checking whether the evaluator has changed"
-            return repeat(trials, older[len(older) // 2], activity, Origin.CONTROL)
+    if len(standing) == 2 and _has_disproved(trials, standing[0]):
+        return _control(trials, standing[0]) if trials[standing[0]].predicted is None else None
     return None
+
+
+def _control(trials: Trials, check: int) -> Batch | None:
+    """A middling answer from before this check. One at either end may well be a glitch too."""
+    ranked = trials.ranked()
+    older = ranked[(ranked < check) & ~np.isin(ranked, trials.repeats[trials.first_of(check)])]
+    if not len(older):
+        return None
+    activity = "checking whether the evaluator has changed"
+    return repeat(trials, int(older[len(older) // 2]), activity, Origin.CONTROL)
+
+
+def _has_disproved(trials: Trials, id: int) -> bool:
+    """Whether this is one of the two answers that took the place of a candidate's wrong ones."""
+    group, standing = trials.repeats.get(trials.first_of(id), []), replies(trials, id)
+    wrong = [each for each in group if trials.states[each] == State.WRONG]
+    return bool(wrong) and id in standing[:2] and wrong[-1] < standing[0]
+
+
+def _failed_twice(trials: Trials, id: int) -> bool:
+    """Whether this trial and the one before it are failed checks of one candidate."""
+    group = trials.repeats.get(trials.first_of(id), [])
+    return id - 1 in group[1:] and bool((trials.states[id - 1 : id + 1] == State.FAILED).all())
+
+
+def _is_unchecked(trials: Trials, id: int) -> bool:
+    """Whether its candidate has one answer, and no check of that has failed."""
+    group = trials.repeats.get(trials.first_of(id), [id])
+    return len(replies(trials, id)) == 1 and trials.states[group[-1]] != State.FAILED
 
 
 def _suspect(trials: Trials) -> Batch | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.core.progress import Scored
-from ga_vector.core.trials import Trials
+from ga_vector.core.trials import State, Trials
 from ga_vector.search.repeats import is_borne_out
 
 LEADERS = 10
@@ -61,8 +61,13 @@ def scored(trials: Trials, id: int) -> Scored:
     )
 
 
-def is_confirmed(trials: Trials, id: int) -> bool:
-    return id == trials.findings.favourite or is_borne_out(trials, id)
+def is_confirmed(trials: Trials, id: int, *, wary: bool) -> bool:
+    """False if its newest check went against it. With `wary`, also if nothing bears it out."""
+    group = trials.repeats.get(trials.first_of(id))
+    if id == trials.findings.favourite or not (wary or group):
+        return True
+    has_failed = group is not None and trials.states[group[-1]] == State.FAILED
+    return not has_failed and is_borne_out(trials, id)
 
 
 def stands_out(trials: Trials) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ga_vector.core.agreement import EXACT, SCATTER_MARGIN
 from ga_vector.core.arrays import Floats
-from ga_vector.core.trials import State, Trials
+from ga_vector.core.trials import Trials
 
 # Only a model that is exact predicts an answer this closely.
 FORETOLD = 1e-6
@@ -16,14 +16,14 @@ ODD_MARGIN = 30
 
 
 def replies(trials: Trials, id: int) -> list[int]:
-    """The settled trials of this one's candidate that are not set aside, oldest first."""
+    """The answered trials of this one's candidate that are not set aside, oldest first."""
     group = trials.repeats.get(trials.first_of(id), [id])
-    return [each for each in group if State.PENDING < trials.states[each] < State.WRONG]
+    return [each for each in group if trials.answered(each)]
 
 
 def is_borne_out(trials: Trials, id: int) -> bool:
     """Whether the newest reply for this candidate was foretold, or agrees with an earlier one."""
-    *earlier, newest = replies(trials, id)
+    *earlier, newest = replies(trials, id) or [id]
     return _is_foretold(trials, newest) or any(agree(trials, newest, each) for each in earlier)
 
 
@@ -33,7 +33,7 @@ def contradicted(trials: Trials, id: int) -> list[int]:
     distances = {each: _apart(trials, newest, each) for each in earlier}
     nearest = 0 if _is_foretold(trials, newest) else min(distances.values(), default=0)
     far = (each for each in earlier if distances[each] > ODD_MARGIN * nearest)
-    return [each for each in far if trials.answered(each) and not agree(trials, newest, each)]
+    return [each for each in far if not agree(trials, newest, each)]
 
 
 def agree(trials: Trials, one: int, other: int) -> bool:
@@ -47,7 +47,7 @@ def scatter(trials: Trials) -> tuple[float, float]:
     """The most that three unlike answers in a row have differed: plainly, and as a share."""
     absolute = relative = 0.0
     for first in trials.repeats:
-        group = [each for each in replies(trials, first) if trials.answered(each)]
+        group = replies(trials, first)
         for three in zip(group, group[1:], group[2:], strict=False):
             least, _, most = sorted(_apart(trials, *pair) for pair in combinations(three, 2))
             if most < ODD_MARGIN * least:
@@ -65,14 +65,11 @@ def _is_foretold(trials: Trials, id: int) -> bool:
 
 
 def _apart(trials: Trials, one: int, other: int) -> float:
-    """Two failures are the same reply."""
-    if (trials.states[[one, other]] == State.FAILED).all():
-        return 0.0
     return _distance(trials, trials.errors[one], trials.errors[other])
 
 
 def _size(trials: Trials, id: int) -> float:
-    return _distance(trials, np.nan_to_num(trials.errors[id]), np.zeros(1))
+    return _distance(trials, trials.errors[id], np.zeros(1))
 
 
 def _distance(trials: Trials, one: Floats, other: Floats) -> float:

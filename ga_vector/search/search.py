@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Floats, Indices, Mask
 from ga_vector.core.batch import Batch
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State, Trials
 from ga_vector.search import checks
-from ga_vector.search.checks import Scrutiny
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 
 
@@ -60,7 +60,7 @@ class Search:
     def tell(self, ids: ArrayLike, errors: Floats) -> None:
         """Answer pending trials in any order, with a row of NaN for each that failed."""
         ids = np.asarray(ids, np.intp)
-        failed: Mask = ~np.all(np.isfinite(errors), axis=1)
+        failed: Mask = ~np.all(np.isfinite(errors), axis=1) | (not errors.size)
         states: Indices = np.where(failed, State.FAILED, State.ANSWERED)
         self.trials.settle(ids, states, np.where(failed[:, None], np.nan, errors))
         while verdict := checks.review(self.trials):

@@ -6,9 +6,13 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
+from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import Objective
+from ga_vector.core.objective import Objective, numbered, some_of
 from ga_vector.section import NonNegative, Number, Section
+
+# Fewer errors of both signs may well be the terms of a sum.
+FEWEST_RESIDUALS = 5
 
 
 class ObjectiveSettings(Section):
@@ -36,7 +40,9 @@ class ObjectiveSettings(Section):
 
     def build(self, names: Sequence[str], *, is_new: bool = False) -> Objective:
         """The objective over an evaluator's errors. A new run is refused one that misleads."""
-        given = self.__pydantic_extra__
+        given, maximise = self.__pydantic_extra__, self.goal == "maximise"
+        if not names:
+            return Objective((), (), maximise)
         if is_new:
             self._check_plain(names)
         for key in sorted(given.keys() - set(names)):
@@ -44,7 +50,7 @@ class ObjectiveSettings(Section):
             advice = "".join(f" Did you mean {name}?" for name in nearest)
             raise InputError(
                 f"objective.{key}: unknown key.{advice} "
-                f"Weight an error by its name: {', '.join(names)}."
+                f"Weight an error by its name: {some_of(names)}."
             )
         weights = tuple(given.get(name, 1.0) for name in names)
         if self.gap and len(names) != 2:
@@ -53,13 +59,25 @@ class ObjectiveSettings(Section):
             )
         if not any(weights) and not self.gap:
             raise InputError("objective: every weight is 0. Give at least one error a weight.")
-        maximise = self.goal == "maximise"
         if self.residuals and (maximise or self.gap or min(weights) < 0):
             raise InputError(
                 "objective.residuals: a sum of squares is minimised, with no gap and no weight "
                 "below 0."
             )
         return Objective(tuple(names), weights, maximise, self.gap, self.shrinkage, self.residuals)
+
+    def check_signs(self, names: tuple[str, ...], errors: Floats) -> None:
+        """Refuse to add up what look like residuals, whose sum is least in some far corner."""
+        if len(names) < FEWEST_RESIDUALS or self.residuals or self.__pydantic_extra__:
+            return
+        is_mixed = ((errors > 0).any(axis=1) & (errors < 0).any(axis=1)).any()
+        if is_mixed and names == numbered(len(names)):
+            raise InputError(
+                f"An answer has {len(names):,} unnamed numbers of both signs, and no objective "
+                "says what they mean. If they are residuals, pass residuals=True or --set "
+                "objective.residuals=true, for the sum of their squares. Otherwise name them, "
+                "weight them in objective, or answer with one number."
+            )
 
     def _check_plain(self, names: Sequence[str]) -> None:
         for name in sorted(type(self).model_fields.keys() & set(names)):

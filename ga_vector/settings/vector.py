@@ -1,13 +1,14 @@
 """The `space` section for vectors."""
 
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from ga_vector.core.arrays import Floats
+from ga_vector.core.arrays import Floats, Mask
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.starts import Starts, read_starts
 from ga_vector.section import Count, FilePath, Number
@@ -28,11 +29,27 @@ class VectorSettings(SpaceSettings):
         Field(union_mode="left_to_right"),
     ] = "zeros"
     """A file of one or more vectors, the vectors themselves, `server`, or `zeros` (where a gene's
-    bounds exclude 0, their middle)."""
+    bounds exclude 0, their middle, or a little way in from its only bound)."""
     genes: Annotated[Count, Field(le=MAX_GENES)] | None = None
     """The number of genes, where neither the start nor the bounds tell it."""
     bounds: tuple[Number, Number] | list[tuple[Number, Number]]
-    """`[low, high]` for all genes, or a list of one such pair for each."""
+    """`[low, high]` for all genes, or a list of one such pair for each. `null` or an infinity is
+    no limit, which stands for ±1e100."""
+
+    @field_validator("bounds", mode="before")
+    @classmethod
+    def _limited(cls, bounds: object) -> object:
+        if not isinstance(bounds, list | tuple):
+            return bounds
+        if len(bounds) != 2 or any(isinstance(each, list | tuple) for each in bounds):
+            return [
+                cls._limited(pair) if isinstance(pair, list | tuple) else pair for pair in bounds
+            ]
+        low, high = bounds
+        return (
+            -MAX_BOUND if low in (None, -inf, "-inf") else low,
+            MAX_BOUND if high in (None, inf, "inf") else high,
+        )
 
     def loaded(self) -> Self:
         """Checked, with the start as a list of vectors. A server's start is fetched first."""
@@ -80,9 +97,9 @@ class VectorSettings(SpaceSettings):
                 "space.genes: is missing. A start of zeros needs it, as in --set space.genes=11."
             )
         # Where the bounds exclude zero, it would be an odd thing to refuse the default start.
-        box = self._box(genes)
-        zeros = np.zeros((1, genes))
-        return Starts(np.where(box.holds(zeros), zeros, box.low + box.width / 2), ["zeros"])
+        box, zeros = self._box(genes), np.zeros((1, genes))
+        inside = np.where(open_genes(box), box.clamp(2 * box.clamp(zeros)), box.low + box.width / 2)
+        return Starts(np.where(box.holds(zeros), zeros, inside), ["zeros"])
 
     def _check_bounds(self) -> None:
         per_gene = isinstance(self.bounds, list)
@@ -99,6 +116,12 @@ class VectorSettings(SpaceSettings):
                 raise InputError(f"space.bounds: {pair} has low above high. Swap them.")
             if max(-low, high) > MAX_BOUND:
                 raise InputError(f"space.bounds: {pair} is too wide. Keep within ±{MAX_BOUND:g}.")
+
+
+def open_genes(box: Box) -> Mask:
+    """Those that have no limit on one side or both."""
+    is_open: Mask = np.maximum(-box.low, box.high) == MAX_BOUND
+    return is_open
 
 
 def _check_within(box: Box, vectors: Floats, place: Callable[[int], str]) -> None:

@@ -84,6 +84,13 @@ def discard(folder: Path) -> None:
             (folder / f"{name}{suffix}").unlink(missing_ok=True)
 
 
+def remove_run(folder: Path) -> None:
+    """Remove a run that holds nothing of value, unless another process has it."""
+    with hold(folder):
+        discard(folder)
+    remove_if_empty(folder)
+
+
 def is_held(lock: Path) -> bool:
     """Whether a living process holds a lock file."""
     if not lock.exists():

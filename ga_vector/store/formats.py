@@ -63,6 +63,8 @@ _LEDGER_2 = (
     "CREATE INDEX by_fingerprint ON requests (account, fingerprint)",
     "DROP INDEX in_flight",
     "ALTER TABLE answers ADD COLUMN reason TEXT",
+    # Version 1 also kept a 400, which may have been a passing fault.
+    "UPDATE answers SET set_aside = time WHERE errors IS NULL AND set_aside IS NULL",
     "UPDATE answers SET reason = 'stale' WHERE set_aside IS NOT NULL",
     "CREATE INDEX by_candidate ON answers (account, fingerprint)",
     "ALTER TABLE checks ADD COLUMN newest INTEGER",

@@ -176,10 +176,11 @@ class Journal:
         self.trials.set_aside(ids, state)
         self._keep_arrays("state", self.trials.state)
         self._keep_arrays("findings", self.trials.findings.arrays())
-        self.note("epoch", self.trials.epoch)
+        if state is State.STALE:
+            self.begin_epoch()
 
     def begin_epoch(self) -> None:
-        """The search goes on under other settings. What it chose under the old is never sent."""
+        """The settings or the evaluator have changed. What was chosen before is never sent."""
         if pending := self.trials.pending:
             self.settle(pending, State.WITHDRAWN)
         self.trials.epoch = len(self.trials)

@@ -7,6 +7,7 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
+from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.progress import Observer, Progress
 from ga_vector.views.live import Frame, LiveView
 from ga_vector.views.words import MOCK, duration, moment, number, printable
@@ -59,7 +60,7 @@ def _figures(progress: Progress) -> dict[str, str]:
         figures["quota left"] = f"{progress.quota_left:,}"
     if best := progress.best:
         figures["best"] = number(best.fitness)
-        if list(best.errors.values()) != [best.fitness]:
+        if list(best.errors.values()) != [best.fitness] and len(best.errors) <= MOST_NAMED:
             errors = ", ".join(f"{name} {number(error)}" for name, error in best.errors.items())
             figures["best"] += f" ({errors})"
     if wait := progress.wait:

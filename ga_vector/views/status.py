@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ga_vector.core.account import canonical
 from ga_vector.core.errors import InputError
+from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.stop import Stop
 from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, users_ledger
 from ga_vector.store.journal import Journal, stored_settings
@@ -62,7 +63,7 @@ def all_runs(runs: Path) -> Iterator[str]:
 
 def one_run(folder: Path, program: str) -> Iterator[str]:
     run = RunStatus.at(folder)
-    totals, state = run.totals, run.state
+    totals, state, errors = run.totals, run.state, run.totals.errors or {}
     url = stored_settings(folder)["evaluator"].get("url", "")
     accounts = allowances(folder / MOCK_LEDGER)
     if url and not run.is_mock:
@@ -74,7 +75,11 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
         ("state", state),
         ("queries", f"{run.spent}; {totals.failed:,} failed; {totals.reused:,} came free"),
         ("best", run.best),
-        *((f"  {name}", number(error)) for name, error in (totals.errors or {}).items()),
+        *(
+            (f"  {name}", number(error))
+            for name, error in errors.items()
+            if len(errors) <= MOST_NAMED
+        ),
         *(("quota", line) for line in quota_lines(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
 from ga_vector.views.words import (
@@ -93,7 +94,7 @@ def _scores(best: Scored, start: Scored | None, maximise: bool) -> Table:
         table.add_column("start", justify="right", no_wrap=True)
     table.add_column("best", justify="right", style="bold", no_wrap=True)
     compared = [start, best] if start else [best]
-    if list(best.errors.values()) != [best.fitness]:
+    if list(best.errors.values()) != [best.fitness] and len(best.errors) <= MOST_NAMED:
         for name in best.errors:
             errors = (number(scored.errors[name]) for scored in compared)
             table.add_row(Text(printable(name)), *errors)

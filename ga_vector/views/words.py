@@ -11,7 +11,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.runtime import shell
 
 NO_ANSWER = "no answer"
-UNCONFIRMED = "The best's answer has not been confirmed. A resume, or submit, asks for it again."
+UNCONFIRMED = "The best's answer has not been confirmed. A resume asks for it again."
 MOCK = "mock server"
 HEADLINES = {
     Stop.CONVERGED: "Converged",

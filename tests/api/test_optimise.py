@@ -90,7 +90,7 @@ def test_a_function_with_a_bug_raises_its_own_exception(tmp_path):
         optimise(lambda x: x[7], **PROBLEM)
     with pytest.raises(InputError, match="returned None"):
         optimise(lambda x: None, **PROBLEM)
-    assert not list(tmp_path.iterdir())
+    assert not list(tmp_path.glob("runs/*"))
     with pytest.raises(Halt, match="IndexError"):
         optimise(lambda x: x[7], **PROBLEM, errors=["loss"])
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ga_vector.core.errors import InputError
-from ga_vector.evaluators.base import Rejected
+from ga_vector.evaluators.base import Outline, Rejected
 from ga_vector.evaluators.command import CommandSettings
 from tests.support.fitness import is_running, logged, wait_until
 
@@ -16,7 +16,9 @@ STUCK = "sleep 600 & echo [$$, $!] >> pids; wait"
 
 
 def script(folder, text, **settings):
-    return CommandSettings(command=["sh", "-c", text, "sh"], folder=folder, **settings).open(None)
+    return CommandSettings(command=["sh", "-c", text, "sh"], folder=folder, **settings).open(
+        Outline()
+    )
 
 
 def evaluate(folder, text, genes=(0.5,), **settings):
@@ -37,7 +39,7 @@ def test_a_line_is_split_into_words_and_meets_no_shell(tmp_path):
     program.write_text('#!/bin/sh\necho "$#"')
     program.chmod(0o755)
     settings = CommandSettings(command="'./count words' * > out", folder=tmp_path)
-    with settings.open(None) as command:
+    with settings.open(Outline()) as command:
         assert command.evaluate(np.zeros(1)) == [4]
     assert not (tmp_path / "out").exists()
 
@@ -67,7 +69,7 @@ def test_a_failure_says_why(tmp_path, text, message):
 def test_a_program_that_cannot_run_is_refused_before_any_evaluation(tmp_path, command):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(InputError, match="is not a program that can be run"):
-        CommandSettings(command=command, folder=tmp_path).open(None)
+        CommandSettings(command=command, folder=tmp_path).open(Outline())
 
 
 def test_the_time_limit_ends_a_command(tmp_path):
@@ -85,7 +87,7 @@ def test_a_script_saved_on_windows_is_explained(tmp_path):
     (tmp_path / "score").write_bytes(b"#!/bin/sh\r\necho 1\r\n")
     (tmp_path / "score").chmod(0o755)
     settings = CommandSettings(command="./score", folder=tmp_path)
-    with settings.open(None) as command, pytest.raises(InputError, match="Unix line ends"):
+    with settings.open(Outline()) as command, pytest.raises(InputError, match="Unix line ends"):
         command.evaluate(np.zeros(1))
 
 

@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from ga_vector import open_run, optimise
+from ga_vector.assembly.spaces import outline_of
 from ga_vector.evaluators.base import Rejected
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings, RegressionSurface
@@ -45,7 +46,7 @@ class Subject:
         stored = json.loads(settings.model_dump_json())
         settings = load(Settings, stored=stored).settings.loaded()
         assert list(settings.evaluator.names) == NAMES
-        return settings.evaluator.open(settings.space)
+        return settings.evaluator.open(outline_of(settings.space))
 
 
 @contextmanager

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ga_vector import InputError, Stop, optimise
-from ga_vector.evaluators.base import Refused, Unusable
+from ga_vector.evaluators.base import Outline, Refused, Unusable
 from ga_vector.evaluators.http import HttpSettings
 from tests.support.service import service
 
@@ -11,7 +11,7 @@ LABELS = np.array([0, 1, 2], np.uint8)
 
 def exchange(reply, query="", **settings):
     with service(lambda request: reply) as server:
-        with HttpSettings(url=server.url + query, **settings).open(None) as evaluator:
+        with HttpSettings(url=server.url + query, **settings).open(Outline()) as evaluator:
             errors = evaluator.evaluate(LABELS)
         [request] = server.requests
     return errors, request

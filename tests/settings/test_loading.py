@@ -111,7 +111,7 @@ def test_stored_settings_come_back_equal_and_take_overrides():
         ("objective: {train: high}", "objective.train: should be a number, not 'high'."),
         ("space: {bounds: 10}", "run.yaml:2: space.bounds: cannot be 10. `[low, high]`"),
         ("space: {bounds: [1]}", "space.bounds: cannot be [1]."),
-        ("space: {bounds: [0, .inf]}", "space.bounds: cannot be [0, inf]."),
+        ("space: {bounds: [0, .nan]}", "space.bounds: cannot be [0, nan]."),
         ("workers: {processes: 0}", "workers.processes: should be greater than or equal to 1"),
         ("evaluator: {kind: function}", "run.yaml:2: evaluator.function: is missing."),
         ("evaluator: {kind: function, function: 3}", "run.yaml:2: evaluator.function: "),

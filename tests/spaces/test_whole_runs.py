@@ -56,7 +56,8 @@ def test_a_killed_run_resumes_to_the_same_candidates(tmp_path, space):
 
     arguments = "--config", config, "--runs", tmp_path, "--name", "killed"
     assert finish(spawn(*arguments, environment={"DIE_AT": "35"}))[0] == -signal.SIGKILL
-    outcome = resume(tmp_path / "killed", budget=80 + 1)  # for the check on resume
+    is_checked = SavedRun.open(tmp_path / "killed").best is not None  # if any answer was saved
+    outcome = resume(tmp_path / "killed", budget=80 + is_checked)
 
     assert same_best(outcome, whole)
     assert proposed(tmp_path / "killed") == proposed(tmp_path / "whole")

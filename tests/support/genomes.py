@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.stop import Stop
-from ga_vector.search.checks import Scrutiny
 from tests.support import searching
 
 

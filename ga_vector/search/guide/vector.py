@@ -85,7 +85,7 @@ def _plan(turn: Turn) -> Batch | Stop:
         return probes
     try:
         advice = _descend(turn)
-    except np.linalg.LinAlgError:
+    except (np.linalg.LinAlgError, OverflowError):
         advice = None  # The answers are too wild for double precision. Measure afresh.
     if advice:
         return advice
