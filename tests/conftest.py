@@ -1,4 +1,9 @@
+import shlex
+import sys
+
 import pytest
+
+from ga_vector.cli import main
 
 
 @pytest.fixture(autouse=True)
@@ -19,3 +24,14 @@ def home_of_shared_fixtures(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_key_of_another_test(monkeypatch):
     monkeypatch.setattr("ga_vector.core.secrets._remembered", set())
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def call(line):
+        monkeypatch.setattr(sys, "argv", ["ga-vector", *shlex.split(line)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return call

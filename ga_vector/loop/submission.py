@@ -47,8 +47,9 @@ def submit_best(folder: Path, wait: bool, say: Callable[[str], None]) -> Receipt
             # A run that was cut short, or written by release 0.1.0, has not confirmed its best.
             with gate.outside_budget():
                 make_check(gate, None)
+                if checks.closing_check(trials, section.scrutiny):
+                    say("Confirming the best answer first, which costs a query if it holds.")
                 while check := checks.closing_check(trials, section.scrutiny):
-                    say("Confirming the best answer first, which costs a query.")
                     make_check(gate, check)
             if (best := recommend.best(trials)) is None:
                 raise InputError(

@@ -40,9 +40,11 @@ def opening_check(trials: Trials, scrutiny: Scrutiny, since: int) -> Batch | Non
     """What a run asks after a rest, until one of its bests holds. Trial `since` is its first."""
     if trials.lowest is None or not scrutiny or is_checking(trials) or trials.epoch > since:
         return None
-    if check := _follow_up(trials):
-        return check
     asked = [group for group in trials.repeats.values() if group[-1] >= since]
+    # A check that failed before the rest says nothing of the evaluator as it is now.
+    check = _follow_up(trials)
+    if check and (asked or trials.states[_newest_group(trials)[-1]] != State.FAILED):
+        return check
     bests = [group[0] for group in asked if trials[group[-1]].origin is not Origin.CONTROL]
     if any(min(replies(trials, first), default=since) < since for first in bests):
         return None
@@ -120,7 +122,7 @@ def _follow_up(trials: Trials) -> Batch | None:
         return None
     group = _newest_group(trials)
     standing, newest = replies(trials, group[0]), trials[group[-1]]
-    if not standing or newest.id < trials.epoch or newest.state >= State.STALE:
+    if not standing:
         return None
     if newest.state is State.FAILED:
         if _failed_twice(trials, newest.id):

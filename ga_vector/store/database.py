@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
+from tokenize import TokenError
 from typing import Any
 
 from ga_vector.core.errors import InputError
@@ -22,6 +23,17 @@ BUSY_SECONDS = 120
 FOLD_SECONDS = 1.0
 SUFFIXES = "", "-journal", "-wal", "-shm"
 """Of a database's own file, and of those that SQLite keeps beside it."""
+# What Python and numpy raise for a value that is not what was stored.
+DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    SyntaxError,
+    TokenError,
+    TypeError,
+    ValueError,
+)
 Row = tuple[Any, ...]
 
 
@@ -211,7 +223,7 @@ class Database:
             yield
         except InputError:
             raise
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except DAMAGE as error:
             raise StoreError(
                 f"The {self._form.name} {self.path} is damaged. Restore it from a whole copy."
             ) from error

@@ -27,9 +27,10 @@ _JOURNAL_2 = (
     "ALTER TABLE trials ADD COLUMN position INTEGER",
     "ALTER TABLE requests RENAME COLUMN evaluation TO trial",
     "UPDATE facts SET name = 'totals' WHERE name = 'standing'",
-    "UPDATE arrays SET owner = 'state' WHERE owner = 'memory'",
     """INSERT INTO arrays SELECT 'findings', replace(name, 'stiffness', 'curvatures'), npy
-        FROM arrays WHERE owner = 'state' AND name IN ('scales', 'stiffness')""",
+        FROM arrays WHERE owner = 'memory' AND name IN ('scales', 'stiffness')""",
+    # It was the state of strategies that have changed. Theirs is rebuilt from the trials.
+    "DELETE FROM arrays WHERE owner = 'memory'",
 )
 JOURNAL_FORMAT = Format("journal", b"gavJ", (_JOURNAL_1, _JOURNAL_2))
 

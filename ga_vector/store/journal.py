@@ -12,7 +12,7 @@ from uuid import uuid4
 import numpy as np
 
 from ga_vector.core.arrays import Arrays, Floats, Indices
-from ga_vector.core.batch import Batch, Findings, Hints
+from ga_vector.core.batch import NO_PARENT, Batch, Findings, Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
@@ -95,7 +95,8 @@ class Journal:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self.fact("names"))
+        with self._database.parsing():
+            return tuple(self.fact("names"))
 
     @property
     def hints(self) -> Hints | None:
@@ -127,6 +128,7 @@ class Journal:
                 for state in set(states):
                     State(state)
                 trials.settle(ids, states, errors.reshape(len(ids), width))
+            _check_ids(trials)
         return trials
 
     def queries_at(self) -> Indices:
@@ -241,6 +243,21 @@ class Journal:
 def stored_settings(folder: Path) -> dict[str, Any]:
     with Journal.read(folder) as journal:
         return dict(journal.fact("settings"))
+
+
+def _check_ids(trials: Trials) -> None:
+    """Batches refer only to earlier trials, and checks to the first of their own candidate."""
+    if not trials.batches:
+        return
+    parents = np.concatenate([batch.parents for batch in trials.batches])
+    members = np.concatenate([batch.population for batch in trials.batches])
+    is_sound = ((parents >= NO_PARENT) & (parents < np.arange(len(trials))[:, None])).all()
+    is_sound &= ((members >= 0) & (members < len(trials))).all()
+    is_sound &= trials.findings.favourite < len(trials) and 0 <= trials.epoch <= len(trials)
+    for first, group in trials.repeats.items():
+        is_sound &= first >= 0 and (trials.candidates[group] == trials.candidates[first]).all()
+    if not is_sound:
+        raise ValueError("an id is out of place")
 
 
 def _existing(folder: Path) -> Path:

@@ -64,7 +64,7 @@ def all_runs(runs: Path) -> Iterator[str]:
 def one_run(folder: Path, program: str) -> Iterator[str]:
     run = RunStatus.at(folder)
     totals, state, errors = run.totals, run.state, run.totals.errors or {}
-    url = stored_settings(folder)["evaluator"].get("url", "")
+    url = stored_settings(folder).get("evaluator", {}).get("url", "")
     accounts = allowances(folder / MOCK_LEDGER)
     if url and not run.is_mock:
         accounts = _accounts(folder.resolve().parent)

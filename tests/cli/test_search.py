@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 
-from ga_vector.cli import main
 from tests.support.runs import KEY, ROOT, config_file, error_server, finish, new_user, spawn, truth
 
 
@@ -24,17 +23,6 @@ def server(tmp_path, monkeypatch):
     with error_server() as server:
         config_file(tmp_path, server.url, budget=8, evaluator__daily_quota=12)
         yield server
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys):
-    def call(line):
-        monkeypatch.setattr(sys, "argv", ["ga-vector", *shlex.split(line)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return call
 
 
 def test_json_is_alone_on_standard_output(server, cli):

@@ -9,13 +9,16 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
+from ga_vector.gate.retry import GRACE_SECONDS
 from ga_vector.mock.server import MockServer
 from ga_vector.mock.settings import Faults, MockSettings
 from ga_vector.results.saved import SavedRun
@@ -39,6 +42,10 @@ def launch(runs, name, config, *arguments, **options):
     return spawn(
         "--config", config, "--runs", runs, "--name", name, "--json", *arguments, **options
     )
+
+
+def default_signals():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
 
 
 def stall_from(server, first):
@@ -133,6 +140,65 @@ def test_ctrl_c_keeps_a_reply_that_is_just_arriving(tmp_path, server):
     assert (outcome.stop, len(server.vectors)) == (Stop.INTERRUPTED, 4)
     assert (SavedRun.open(tmp_path / "a").trials.states == State.ANSWERED).sum() == 4
     assert signal.getsignal(signal.SIGINT) is handler
+
+
+def read_until(process, words):
+    assert any(words in line for line in process.stderr)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_waits_for_a_slow_reply_that_is_paid_for(tmp_path, server, number):
+    release = stall_from(server, 4)
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url), preexec_fn=default_signals)
+    wait_until(lambda: len(server.vectors) == 4)
+    process.send_signal(number)
+    read_until(process, "Ctrl-C again")
+    time.sleep(GRACE_SECONDS * (number == signal.SIGINT))
+    release.set()
+
+    assert (finish(process)[0], len(server.vectors)) == (130, 4)
+    assert proposed(tmp_path / "a") == server.vectors
+
+
+def test_a_second_ctrl_c_gives_the_reply_up_and_a_resume_asks_again(tmp_path, server):
+    release = stall_from(server, 4)
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url))
+    wait_until(lambda: len(server.vectors) == 4)
+    process.send_signal(signal.SIGINT)
+    read_until(process, "Ctrl-C again")
+    process.send_signal(signal.SIGINT)
+
+    assert (finish(process)[0], len(proposed(tmp_path / "a"))) == (130, 3)
+    release.set()
+    assert resume(tmp_path / "a").failed == 1
+    assert server.vectors.count(server.vectors[3]) >= 2
+
+
+def test_a_closed_terminal_loses_no_answer(tmp_path, server):
+    release, (screen, terminal) = stall_from(server, 4), pty.openpty()
+    options = {"stdout": terminal, "stderr": terminal, "preexec_fn": default_signals}
+    config = config_file(tmp_path, server.url)
+    process = launch(tmp_path, "a", config, environment={"TERM": "xterm"}, **options)
+    os.close(terminal)
+    while len(server.vectors) < 4:
+        os.read(screen, 4096)
+    os.close(screen)
+    process.send_signal(signal.SIGHUP)
+    release.set()
+    finish(process)
+
+    assert proposed(tmp_path / "a") == server.vectors
+    assert SavedRun.open(tmp_path / "a").stop is Stop.INTERRUPTED
+
+
+def test_under_nohup_a_hang_up_is_ignored(tmp_path, server):
+    release = stall_from(server, 4)
+    ignoring = partial(signal.signal, signal.SIGHUP, signal.SIG_IGN)
+    process = launch(tmp_path, "a", config_file(tmp_path, server.url), preexec_fn=ignoring)
+    wait_until(lambda: len(server.vectors) == 4)
+    process.send_signal(signal.SIGHUP)
+    release.set()
+    assert (finish(process)[0], len(server.vectors)) == (0, 20)
 
 
 def test_ctrl_c_in_an_hours_retry_after_restores_the_terminal(tmp_path):

@@ -243,3 +243,48 @@ def test_the_default_search_reaches_the_optimum_though_one_reply_in_eight_is_bro
 
     assert outcome.failed > 0
     assert outcome.best.fitness < 1.01 * 1.3456087621e10
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [(404, "lost"), (405, "lost"), (407, "lost"), (410, "lost"), (301, "lost"), "<html>lost"],
+)
+def test_a_wrong_address_stops_the_run_by_the_second_try_with_its_cause(tmp_path, server, reply):
+    server.script = lambda number, vector: reply
+    outcome = begin(tmp_path / "a", server.url, workers=4, evaluator__daily_quota=5)
+
+    assert (outcome.stop, outcome.queries, len(server.vectors)) == (Stop.FAILING, 2, 2)
+    assert "lost" in outcome.reason
+    assert "Check" in outcome.reason or "proxy" in outcome.reason
+
+
+def test_the_same_reply_from_a_server_that_has_answered_is_a_passing_fault(tmp_path, server):
+    server.script = lambda number, vector: (404, "lost") if 3 <= number <= 5 else None
+    outcome = begin(tmp_path / "a", server.url)
+    assert (outcome.stop, outcome.failed) == (Stop.BUDGET, 3)
+
+
+def test_a_refusal_in_other_words_is_not_repeated(tmp_path, server):
+    server.script = lambda number, vector: "Too many calls. You have been reported."
+    assert (begin(tmp_path / "a", server.url).stop, len(server.vectors)) == (Stop.REFUSED, 1)
+
+
+def test_https_to_a_plain_port_is_tried_once_and_free(tmp_path, server):
+    diary = Diary()
+    outcome = begin(tmp_path / "a", server.url.replace("http", "https"), diary)
+
+    assert (outcome.queries, outcome.quota_left, len(diary.notices)) == (0, 200, 1)
+    assert "Try http://" in outcome.reason
+
+
+@pytest.mark.parametrize(("status", "asked"), [(400, 2), (413, 1), (414, 1), (422, 1)])
+def test_a_later_run_asks_again_only_after_a_400(tmp_path, server, status, asked):
+    server.script = lambda number, vector: (status, "no") if number == 3 else None
+    for name in "ab":
+        begin(tmp_path / name, server.url, budget=6)
+    assert server.vectors.count(server.vectors[2]) == asked
+
+
+def test_the_default_preset_leaves_a_query_to_submit():
+    settings = load(Settings, ROOT / "configs" / "sbx.yaml").settings
+    assert settings.budget < settings.evaluator.daily_quota

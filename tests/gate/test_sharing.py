@@ -1,6 +1,5 @@
 """Answers and quota are shared by every run of one server and key."""
 
-import json
 import sqlite3
 import time
 from contextlib import closing
@@ -14,11 +13,8 @@ from ga_vector.core.account import DAY, HOUR
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
 from ga_vector.results.saved import SavedRun
-from tests.support.runs import START, Diary, begin, checks, error_server, resume, truth
-
-
-def scaled(factor):
-    return lambda number, vector: json.dumps([factor * error for error in truth(vector)])
+from ga_vector.views.words import moment
+from tests.support.runs import START, Diary, begin, checks, error_server, resume, scaled, truth
 
 
 def age_requests(home, seconds):
@@ -120,23 +116,54 @@ def test_the_quota_spans_runs_and_frees_a_day_after_each_request(tmp_path, serve
     assert resume(tmp_path / "b").queries == 10
 
 
+class Sleeper(Diary):
+    """Moves the clock to the end of each wait."""
+
+    def __init__(self, server, monkeypatch):
+        super().__init__()
+        self.server, self.slept, clock = server, [], time.time
+        monkeypatch.setattr(time, "time", lambda: clock() + sum(self.slept))
+
+    def update(self, progress):
+        if progress.wait:
+            self.updates.append((len(self.server.vectors), progress.wait.reason))
+            self.slept.append(progress.wait.until - time.time())
+
+
+def test_a_server_that_changes_during_a_wait_is_found_out_first(tmp_path, server, monkeypatch):
+    sleeper = Sleeper(server, monkeypatch)
+    server.script = lambda number, vector: scaled(3)(number, vector) if number > 12 else None
+    outcome = begin(tmp_path / "a", server.url, sleeper, wait=True, evaluator__daily_quota=12)
+
+    run = open_run(tmp_path / "a")
+    assert set(run.states[:12]) == {"stale", "wrong"}
+    assert run.origins[12:16] == ["check", "check", "control", "check"]
+    assert outcome.best.fitness == pytest.approx(3 * sum(truth(outcome.best.candidate)))
+
+
+def test_checks_after_waits_leave_most_of_a_tiny_quota_to_the_search(tmp_path, server, monkeypatch):
+    sleeper = Sleeper(server, monkeypatch)
+    begin(tmp_path / "a", server.url, sleeper, wait=True, evaluator__daily_quota=1)
+    assert 2 < checks(tmp_path / "a") <= 5
+
+
+def test_a_clock_that_was_once_ahead_blocks_the_quota_for_a_day_only(tmp_path, server, home):
+    begin(tmp_path / "a", server.url, evaluator__daily_quota=3)
+    age_requests(home, -365 * DAY)
+    assert resume(tmp_path / "a").frees_at <= time.time() + DAY
+    age_requests(home, DAY + 1)
+    assert resume(tmp_path / "a").queries == 6
+    assert str(time.localtime().tm_year + 1) in moment(time.time() + 366 * DAY)
+
+
 def test_wait_counts_down_and_goes_on_by_itself_over_days(tmp_path, server, monkeypatch):
-    clock, slept = time.time, []
-    monkeypatch.setattr(time, "time", lambda: clock() + sum(slept))
-
-    class Sleeper(Diary):
-        def update(self, progress):
-            if progress.wait:
-                self.updates.append((len(server.vectors), progress.wait.reason))
-                slept.append(progress.wait.until - time.time())
-
-    sleeper = Sleeper()
+    clock, sleeper = time.time, Sleeper(server, monkeypatch)
     quota = {"evaluator__daily_quota": 8, "evaluator__reset_hour": (clock() / HOUR + 12) % 24}
     outcome = begin(tmp_path / "a", server.url, sleeper, wait=True, **quota)
 
-    assert (outcome.stop, outcome.queries) == (Stop.BUDGET, 20)
+    assert (outcome.stop, outcome.queries, checks(tmp_path / "a")) == (Stop.BUDGET, 20, 3)
     assert sleeper.updates == [(count, "the daily quota of 8 is spent") for count in (8, 16)]
-    assert sum(slept) == pytest.approx(1.5 * DAY, abs=HOUR)
+    assert sum(sleeper.slept) == pytest.approx(1.5 * DAY, abs=HOUR)
 
 
 def test_workers_keep_to_the_pace(tmp_path, server):

@@ -119,3 +119,22 @@ def test_a_run_resumes_exactly_after_an_exception_in_its_evaluator(tmp_path, err
 
     resumed = go(tmp_path / "a", Free(), resume=True, budget=31)
     assert same_best(resumed, go(tmp_path / "b", Free(), budget=30))
+
+
+def test_a_slow_evaluation_does_not_hold_the_other_workers_up(tmp_path):
+    enough = threading.Event()
+
+    def script(number, candidate):
+        if number == 30:
+            enough.set()
+        if number == 7:
+            assert enough.wait(60)
+
+    evaluator = Free(script)
+    outcome = go(tmp_path / "a", evaluator, budget=40, workers=3)
+
+    trials = SavedRun.open(tmp_path / "a").trials
+    settled = trials.order.tolist()
+    assert outcome.queries == len(evaluator.calls) == len(settled) == 40
+    assert settled != sorted(settled)
+    assert trials.errors[settled].tolist() == list(map(truth, trials.candidates[settled]))

@@ -1,15 +1,18 @@
 import multiprocessing
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from ga_vector.core.errors import InputError
 from ga_vector.store import database as module
 from ga_vector.store.database import Database, Format
 from ga_vector.store.disks import is_local
@@ -105,3 +108,44 @@ def test_writers_that_open_fold_and_close_at_once_lose_nothing(tmp_path):
         pool.starmap(come_and_go, [(tmp_path / "list", 50 * each) for each in range(4)])
 
     assert sorted(items(tmp_path / "list")) == list(range(200))
+
+
+def test_a_commit_asks_macos_to_reach_the_drive(tmp_path):
+    with Database.write(tmp_path / "list", FORM, create=True) as database:
+        assert database.value("PRAGMA fullfsync") == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (r"C:\my runs\a#1", "file:///C:/my%20runs/a%231"),
+        (r"\\host\share\a", "file:////host/share/a"),
+    ],
+)
+def test_a_windows_path_becomes_an_address_with_no_host(path, address):
+    assert module.uri(PureWindowsPath(path)) == address
+
+
+def test_sqlite_takes_the_address_of_a_share_for_a_path(tmp_path):
+    share = PureWindowsPath(f"/{tmp_path}/list")
+    assert share.as_uri().startswith(f"file://{tmp_path.parts[1]}/")
+    sqlite3.connect(module.uri(share), uri=True).close()
+    assert (tmp_path / "list").exists()
+
+
+def test_a_migration_is_whole_or_nothing_and_a_reader_changes_no_file(tmp_path):
+    path, (first,) = tmp_path / "list", FORM.versions
+    with Database.write(path, FORM, create=True) as database:
+        add(database, 1)
+    before = path.read_bytes()
+    doubling = ["UPDATE items SET item = 2 * item"]
+    later, broken = (replace(FORM, versions=[first, doubling + more]) for more in ([], ["oops"]))
+
+    with Database.read(path, later) as database:
+        assert database.value("SELECT item FROM items") == 2
+    with pytest.raises(InputError), Database.write(path, broken):
+        pass
+    assert path.read_bytes() == before
+    for _ in range(2):
+        with Database.write(path, later) as database:
+            assert database.value("SELECT item FROM items") == 2

@@ -1,33 +1,38 @@
 """Files of every released format, rebuilt from frozen dumps, still open and go on."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import numpy as np
 import pytest
 
+from ga_vector import open_run
 from ga_vector.core.stop import Stop
 from ga_vector.results.saved import SavedRun
+from ga_vector.views.export import write_export
+from ga_vector.views.report.page import render
+from tests.support.dumps import thaw
 from tests.support.runs import KEY, START, begin, error_server, resume, truth
-
-DUMPED_URL = "http://127.0.0.1:1"
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
-    """The dumped run, in `tmp_path / "run"`, had one reply of 503 and one of 422."""
+def server(monkeypatch):
     monkeypatch.setenv("GA_VECTOR_KEY", KEY)
-    (tmp_path / "run").mkdir()
     with error_server() as server:
-        for path in tmp_path / "run" / "journal.sqlite", tmp_path / "ledger.sqlite":
-            dump = (Path(__file__).parent / "version-1" / f"{path.stem}.sql").read_text()
-            with closing(sqlite3.connect(path)) as database:
-                database.executescript(dump.replace(DUMPED_URL, server.url))
         yield server
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_run_is_reported_exported_and_submitted(tmp_path, server, cli, version):
+    thaw(version, tmp_path, server.url)
+    saved = SavedRun.open(tmp_path / "run")
+    assert "Fitness against queries" in render([saved])
+    assert write_export(saved, tmp_path / "out")
+
+    assert cli(f"submit {tmp_path / 'run'}")[0] == 0
+    assert server.paths[-1] == "/submit"
+    assert server.vectors[-1] == tuple(saved.trials.candidates[saved.best])
+
+
 def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
+    thaw(1, tmp_path, server.url)  # which had one reply of 503 and one of 422
     saved = SavedRun.open(tmp_path / "run")
     answered = np.isfinite(saved.trials.errors[:, 0])
     candidates = saved.trials.candidates[answered]
@@ -44,7 +49,30 @@ def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
 
 
 def test_a_version_1_ledger_still_saves_queries(tmp_path, server):
+    thaw(1, tmp_path, server.url)
     paid = SavedRun.open(tmp_path / "run").trials.candidates[:2].tolist()
     outcome = begin(tmp_path / "new", server.url, budget=1, space__start=paid)
 
     assert (outcome.reused, server.vectors) == (2, [tuple(START)])
+
+
+def test_a_version_2_journal_is_read_and_resumed(tmp_path, server):
+    thaw(2, tmp_path, server.url)  # which had a 503, a 422, a glitch, and a change of seed
+    run = open_run(tmp_path / "run")
+    assert (run.stop, run.queries) == (Stop.BUDGET, 17)
+    assert set(run.states) == {"answered", "failed", "wrong"}
+    assert {"check", "suspect", "control"} < set(run.origins)
+    assert run.best.fitness == sum(truth(run.best.candidate))
+
+    outcome = resume(tmp_path / "run", budget=30)
+    assert (outcome.queries, outcome.quota_left) == (17 + len(server.vectors), 200 - 30)
+    assert outcome.best.fitness < run.best.fitness
+
+
+def test_a_version_2_ledger_still_saves_queries(tmp_path, server, monkeypatch):
+    thaw(2, tmp_path / "old", server.url)
+    monkeypatch.setenv("GA_VECTOR_HOME", str(tmp_path / "old"))
+    outcome = begin(tmp_path / "new", server.url, budget=1)
+
+    assert (outcome.reused, outcome.quota_left, server.vectors) == (4, 200 - 18, [tuple(START)])
+    assert outcome.best.fitness == sum(truth(outcome.best.candidate))

@@ -30,6 +30,11 @@ def truth(vector):
     return [float(((genes - 0.5) ** 2).sum() + 1), float(((genes + 0.5) ** 2).sum() + 2)]
 
 
+def scaled(factor):
+    """A script for a server whose data has changed."""
+    return lambda number, vector: json.dumps([factor * error for error in truth(vector)])
+
+
 class Scripted:
     """`script(number, vector)` returns a reply, or None for the true one. It may be replaced."""
 
