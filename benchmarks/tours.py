@@ -26,7 +26,7 @@ RACES = ["rl11849:15", "rl11849:60", "pcb3038:30", "4000:30"]
 PEER = """
 import os, sys, fast_tsp, numpy as np
 from ga_vector.settings.tour import TourSettings
-cities = TourSettings(file=sys.argv[1]).loaded().atlas()
+cities = TourSettings(file=sys.argv[1]).loaded().geometry()
 everyone = np.arange(len(cities))
 matrix = np.empty((len(cities), len(cities)), np.uint32)
 for city in everyone:
@@ -42,14 +42,14 @@ def optima(folder):
 
 
 def length_of(instance, tour):
-    cities = TourSettings(file=instance, start=tour).loaded().atlas()
+    cities = TourSettings(file=instance, start=tour).loaded().geometry()
     return cities.length(np.array(parse_tour(tour.read_text(), tour)) - 1)
 
 
 def read(folder):
     wrong = 0
     for file in sorted(folder.glob("*.tsp")):
-        line = f"{file.stem}: {len(TourSettings(file=file).loaded().atlas())} cities"
+        line = f"{file.stem}: {len(TourSettings(file=file).loaded().geometry())} cities"
         if (tour := file.with_suffix(".opt.tour")).exists():
             length, listed = length_of(file, tour), optima(folder)[file.stem]
             line += f"; its optimal tour scores {length:.0f}, listed {listed}"

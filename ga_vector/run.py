@@ -23,7 +23,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
 from ga_vector.loop.checking import check_after_rest, check_old_answers, make_check
-from ga_vector.loop.parts import Parts, open_parts
+from ga_vector.loop.context import RunContext, open_context
 from ga_vector.loop.restore import restore, with_late_history
 from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
@@ -51,35 +51,37 @@ def run(
     time limit counts from `began`, on the monotonic clock; by default, from now.
     """
     observer, cancellation = observer or Observer(), Cancellation(settings.seconds, began)
-    opened = open_parts(settings, folder, resume, history, evaluator, observer, cancellation, wait)
-    with opened as parts:
+    opened = open_context(
+        settings, folder, resume, history, evaluator, observer, cancellation, wait
+    )
+    with opened as context:
         try:
-            search = restore(parts)
-            check_old_answers(parts, search)
-            ending = _search(parts, search)
+            search = restore(context)
+            check_old_answers(context, search)
+            ending = _search(context, search)
         except Halt as halt:
             ending = halt
         except KeyboardInterrupt:
             ending = interruption()
         with suppress(Halt):
-            parts.gate.evaluate([])  # what workers still have
-        return parts.monitor.close(ending)
+            context.gate.evaluate([])  # what workers still have
+        return context.monitor.close(ending)
 
 
-def _search(parts: Parts, search: Search) -> Halt:
-    gate, cancellation = parts.gate, parts.cancellation
-    while not (halt := cancellation.halt(ahead=cancellation.thinking_time)):
-        search = with_late_history(parts, search)
+def _search(context: RunContext, search: Search) -> Halt:
+    gate, cancellation = context.gate, context.cancellation
+    while not (halt := cancellation.halt(ahead=cancellation.proposal_seconds)):
+        search = with_late_history(context, search)
         last = gate.is_last
         if gate.unsent:
-            _evaluate(parts, search, search.check(last=last) if gate.room else None)
+            _evaluate(context, search, search.check(last=last) if gate.room else None)
             continue
-        with cancellation.thinking():
-            batch = search.ask(parts.batch_size, last=last)
+        with cancellation.proposing():
+            batch = search.ask(context.batch_size, last=last)
         # Asked first, so that a search which converges on its last query says so.
         halt = Halt(batch, ENDINGS[batch]) if isinstance(batch, Stop) else gate.halt()
         if not halt and isinstance(batch, Batch):
-            _evaluate(parts, search, batch)
+            _evaluate(context, search, batch)
         elif search.trials.pending:
             gate.evaluate([])  # their answers may change the search's mind
         else:
@@ -88,17 +90,17 @@ def _search(parts: Parts, search: Search) -> Halt:
     return halt
 
 
-def _evaluate(parts: Parts, search: Search, batch: Batch | None) -> None:
+def _evaluate(context: RunContext, search: Search, batch: Batch | None) -> None:
     """Record a batch, and send what is pending."""
-    gate = parts.gate
+    gate = context.gate
     if batch:
-        parts.monitor.begin(batch)
+        context.monitor.begin(batch)
     if batch and batch.is_check:
         make_check(gate, batch)
     else:
         if batch:
-            parts.journal.add(batch)
+            context.journal.add(batch)
         keeps_last = search.scrutiny > Scrutiny.NONE and gate.room > 0 and not gate.is_last
-        gate.evaluate(gate.unsent, reserve=int(keeps_last), overlap=parts.overlaps)
+        gate.evaluate(gate.unsent, reserve=int(keeps_last), overlap=context.overlaps)
         if gate.has_rested:
-            check_after_rest(parts, search)
+            check_after_rest(context, search)

@@ -39,7 +39,7 @@ def outline_of(settings: SpaceSettings) -> Outline:
     """What an evaluator is opened with. The space itself may have to wait for a server's start."""
     if isinstance(settings, VectorSettings) and settings.start != "server":
         return Outline(genes=len(settings.box().low))
-    return Outline(cities=settings.atlas() if isinstance(settings, TourSettings) else None)
+    return Outline(cities=settings.geometry() if isinstance(settings, TourSettings) else None)
 
 
 @singledispatch
@@ -108,7 +108,7 @@ def _tours(settings: TourSettings, search: SearchSettings) -> Space:
     mutation = _operator(search, "mutation", Rearrange())
     return TourSpace(
         cities.canonical(starts.reshape(-1, len(ids))),
-        Groups(settings.atlas(), settings.groups, settings.neighbours),
+        Groups(settings.geometry(), settings.groups, settings.neighbours),
         settings.merged_by,
         settings.random_share,
         crossover if search.crossover else None,

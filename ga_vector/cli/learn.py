@@ -47,6 +47,6 @@ def learn(
         except NotLearned as failure:
             typer.echo(failure, err=True)
             raise typer.Exit(1) from None
-        texts = outputs.files(learned.best.policy, learned.verdict.met, target)
+        texts = outputs.files(learned.best.policy, learned.verification.met, target)
     outputs.write(out, texts)
     view.print_result(Screen(), learned, target, [out / name for name in texts])

@@ -15,7 +15,7 @@ from ga_vector.core.secrets import KEY_VARIABLE
 from ga_vector.runtime import shell
 
 if TYPE_CHECKING:
-    from ga_vector.mock.service import Request
+    from ga_vector.mock.service import MockRequest
     from ga_vector.mock.settings import MockSettings
 
 
@@ -130,6 +130,6 @@ def _open_log(path: Path) -> TextIO:
         raise InputError(f"--log: cannot write {path}: {str(error.strerror).lower()}.") from None
 
 
-def _record(request: "Request", file: TextIO | None) -> None:
+def _record(request: "MockRequest", file: TextIO | None) -> None:
     if file:
         file.write(json.dumps(asdict(request)) + "\n")

@@ -1,4 +1,4 @@
-"""The three calls, and the record that each key has in each process."""
+"""The three calls, and the run that each key has in each process."""
 
 import atexit
 import os
@@ -15,59 +15,59 @@ from ga_vector.client.script import PROBLEM, ScriptRun
 from ga_vector.core.errors import InputError
 from ga_vector.store.records import Purpose
 
-_turn = Lock()
+_lock = Lock()
 # By key and process, since a forked child must not write through its parent's connections.
-_records: dict[tuple[str, int], ScriptRun] = {}
+_scripts: dict[tuple[str, int], ScriptRun] = {}
 
 
 def get_errors(id: str, vector: ArrayLike) -> list[float]:
     """`[train, validation]`. A vector that any run has paid for is free."""
-    with _record_of(id) as record:
-        return record.errors(record.checked(vector))
+    with _script_of(id) as script:
+        return script.errors(script.checked(vector))
 
 
 def submit(id: str, vector: ArrayLike) -> str:
     """Hand in a vector, and return the server's receipt. It costs a query."""
-    with _record_of(id) as record:
-        request = partial(record.server.submit, record.checked(vector))
-        return record.open_gate().request(Purpose.SUBMIT, request)
+    with _script_of(id) as script:
+        request = partial(script.server.submit, script.checked(vector))
+        return script.open_gate().request(Purpose.SUBMIT, request)
 
 
 def get_overfit_vector(id: str) -> list[float]:
     """The server's start vector. Only a script's first call costs a query."""
-    with _record_of(id) as record:
-        record.start = record.start or record.open_gate().request(
-            Purpose.START, record.server.start
+    with _script_of(id) as script:
+        script.start = script.start or script.open_gate().request(
+            Purpose.START, script.server.start
         )
-        return record.start.copy()
+        return script.start.copy()
 
 
 @contextmanager
-def _record_of(key: str) -> Iterator[ScriptRun]:
-    with _turn:
+def _script_of(key: str) -> Iterator[ScriptRun]:
+    with _lock:
         owner = key, os.getpid()
-        if owner not in _records:
-            _records[owner] = ScriptRun(_project(), key)
-        with _records[owner].guarded():
-            yield _records[owner]
+        if owner not in _scripts:
+            _scripts[owner] = ScriptRun(_project(), key)
+        with _scripts[owner].guarded():
+            yield _scripts[owner]
 
 
 @atexit.register
 def _close() -> None:
-    for owner in [owner for owner in _records if owner[1] == os.getpid()]:
-        _records.pop(owner).close()
+    for owner in [owner for owner in _scripts if owner[1] == os.getpid()]:
+        _scripts.pop(owner).close()
 
 
 def _before_fork() -> None:
     """A child that inherits an open ledger would take its parent's locks for its own."""
-    _turn.acquire()
-    for record in _records.values():
-        record.close_gate()
+    _lock.acquire()
+    for script in _scripts.values():
+        script.close_gate()
 
 
 if sys.platform != "win32":
     os.register_at_fork(
-        before=_before_fork, after_in_parent=_turn.release, after_in_child=_turn.release
+        before=_before_fork, after_in_parent=_lock.release, after_in_child=_lock.release
     )
 
 

@@ -119,7 +119,7 @@ class Trials:
         return np.delete(np.arange(len(self)), checks)
 
     @property
-    def idle(self) -> int:
+    def without_gain(self) -> int:
         """How many have been proposed in this epoch since the lowest, which counts too."""
         since = max(self.first_of(self.lowest) if self.lowest else 0, self.epoch)
         checks = sum(id >= since for group in self.repeats.values() for id in group[1:])

@@ -1,6 +1,6 @@
 """Evaluators: a candidate goes in, and named errors come out. Only the gate calls one.
 
-Imports `section`, `pool`, `account` and `mock`. A new kind is a file and a line of the union below.
+Imports `core`, `runtime`, `spaces` and `mock`. A new kind is a file and a line of the union below.
 """
 
 from typing import Annotated

@@ -19,7 +19,7 @@ from ga_vector.evaluators.answers import NamedErrors, errors_in, is_blank, parse
 from ga_vector.evaluators.base import MISTAKE, Bug, Evaluator, Outline, Rejected
 from ga_vector.runtime.pool import DaemonThreads
 from ga_vector.runtime.shell import split_command
-from ga_vector.runtime.subprocesses import Child, ending
+from ga_vector.runtime.subprocesses import ChildProcess, ending
 from ga_vector.section import FilePath, Positive
 
 # How much of the end of standard output and of standard error is read.
@@ -33,7 +33,7 @@ WATCH_SECONDS = 0.1
 class Command(Evaluator):
     def __init__(self, settings: "CommandSettings") -> None:
         self._settings = settings
-        self._running: set[Child] = set()
+        self._running: set[ChildProcess] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Command, (self._settings,)
@@ -64,7 +64,7 @@ class Command(Evaluator):
         command, limit = self._settings.command, self._settings.timeout
         deadline = monotonic() + limit
         try:
-            child = Child(
+            child = ChildProcess(
                 [self._settings.program, *command[1:], *genes],
                 cwd=self._settings.folder,
                 stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
 """The only place that spends a query: reuse, budget, quota, pace, retries and their records.
 
-Imports `evaluators`, `store`, `pool` and `progress`. It knows nothing of the search.
+Imports `evaluators`, `store`, `runtime` and `core`. It knows nothing of the search.
 """

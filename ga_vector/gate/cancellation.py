@@ -40,7 +40,7 @@ class Cancellation:
         """Whether a second Ctrl-C has given up the replies that are on their way."""
         self._seconds = seconds
         self._began = time.monotonic() if began is None else began
-        self._thoughts = deque([0.0, 0.0], maxlen=2)
+        self._durations = deque([0.0, 0.0], maxlen=2)
         self._breakable = False
 
     @property
@@ -48,9 +48,9 @@ class Cancellation:
         return self.interrupted_at < inf
 
     @property
-    def thinking_time(self) -> float:
+    def proposal_seconds(self) -> float:
         """Enough for one more batch. The shorter of the last two, as a first includes compiling."""
-        return 2 * min(self._thoughts)
+        return 2 * min(self._durations)
 
     def halt(self, ahead: float = 0) -> Halt | None:
         """The reason to start nothing that takes `ahead` seconds."""
@@ -86,12 +86,12 @@ class Cancellation:
             self._breakable = False
 
     @contextmanager
-    def thinking(self) -> Iterator[None]:
+    def proposing(self) -> Iterator[None]:
         """Around the choice of a batch, which is breakable and timed."""
         began = time.monotonic()
         with self.breakable():
             yield
-        self._thoughts.append(time.monotonic() - began)
+        self._durations.append(time.monotonic() - began)
 
     def _interrupt(self, number: int, frame: object) -> None:
         if number == signal.SIGINT:

@@ -15,7 +15,7 @@ from ga_vector.core.trials import State
 from ga_vector.evaluators.base import Failure, Refused, Rejected
 from ga_vector.gate.accounting import Permit
 from ga_vector.gate.cancellation import Halt
-from ga_vector.gate.failures import Verdict
+from ga_vector.gate.failures import NextStep
 from ga_vector.gate.job import Result, evaluate_some
 from ga_vector.gate.sender import Sender
 from ga_vector.gate.staleness import StalenessCheck
@@ -69,26 +69,26 @@ class Dispatcher:
                 sender.ask_once(policy.control)
             policy.vouch()
             return
-        wary = bool(streak) or (sender.is_paid and not policy.has_answers) or not sender.width
+        singly = bool(streak) or (sender.is_paid and not policy.has_answers) or not sender.width
         failures: list[Failure] = []
         sending = True
         while (sending and self._queue) or self._must_wait or (failures and jobs):
             obstacle = None
-            if sending and self._queue and len(jobs) < (1 if wary else sender.pool.size):
-                obstacle = sender.cancellation.halt() or self._send(wary)
+            if sending and self._queue and len(jobs) < (1 if singly else sender.pool.size):
+                obstacle = sender.cancellation.halt() or self._send(singly)
                 if obstacle and not jobs:
                     sender.retry_policy.wait_out(obstacle)
                 if not (obstacle and jobs):
                     continue
             for future in sender.retry_policy.arrivals(jobs, obstacle):
                 failures += self._receive(future)
-                sending = not (wary or failures or policy.rejects_too_many)
+                sending = not (singly or failures or policy.rejects_too_many)
         if failures:
             worst = max(failures, key=lambda one: (isinstance(one, Refused), one.retry_after or 0))
             # With no budget left for another try, there is nothing to pause for.
             raise worst if isinstance(worst, Refused) else sender.accounting.halt() or worst
 
-    def _send(self, wary: bool) -> Wait | Halt | None:
+    def _send(self, singly: bool) -> Wait | Halt | None:
         """Answer or send the head of the queue, or say what stands in the way."""
         sender, queue, trials = self._sender, self._queue, self._sender.journal.trials
         # The ledger holds the very answer that a check is meant to test.
@@ -105,7 +105,7 @@ class Dispatcher:
         if self._reserve and room <= 0:
             queue.clear()
             return None
-        share = 1 if wary else ceil(len(queue) / self.idle_workers)
+        share = 1 if singly else ceil(len(queue) / self.idle_workers)
         count = min(share, room, share if sender.evaluator.batched else sender.job_size)
         permit = sender.accounting.admit(Purpose.EVALUATE, count, queue[0], candidate)
         if not isinstance(permit, Permit):
@@ -172,11 +172,11 @@ class Dispatcher:
             return False
         sender.record_failure(permit, id, failure)
         match sender.failure_policy.failed(id, failure):
-            case Verdict.AGAIN:
+            case NextStep.AGAIN:
                 self._queue.appendleft(id)
-            case Verdict.LATER:
+            case NextStep.LATER:
                 self._queue.append(id)
-            case Verdict.GIVE_UP:
+            case NextStep.GIVE_UP:
                 sender.journal.settle([id], State.FAILED)
                 return False
         return True

@@ -16,7 +16,7 @@ SUSPECT_FIRST_REJECTIONS = 10
 MOST_FIRST_REJECTIONS = 1000
 
 
-class Verdict(Enum):
+class NextStep(Enum):
     AGAIN = auto()
     LATER = auto()
     GIVE_UP = auto()
@@ -58,24 +58,24 @@ class FailurePolicy:
         """The server is up, so whatever has failed so far may be at fault itself."""
         self._failed_alone = set(self._failures)
 
-    def failed(self, trial: int, failure: Failure) -> Verdict:
+    def failed(self, trial: int, failure: Failure) -> NextStep:
         just_answered, self._just_answered = self._just_answered, False
         if isinstance(failure, Rejected):
             self.rejections, self.last_rejection = self.rejections + 1, failure
             self._bugs = self._bugs + 1 if isinstance(failure, Bug) else 0
-            return Verdict.GIVE_UP
+            return NextStep.GIVE_UP
         if not _may_be_the_candidate(failure):
-            return Verdict.AGAIN
+            return NextStep.AGAIN
         self._failures[trial] += 1
         if just_answered and self._tries == 1:
             self._failed_alone.add(trial)
         if self._failures[trial] < self._tries:
-            return Verdict.AGAIN
+            return NextStep.AGAIN
         if self._failures[trial] == self._tries or trial not in self._failed_alone:
-            return Verdict.LATER
+            return NextStep.LATER
         del self._failures[trial]
         self._tries = max(1, self._tries - 1)
-        return Verdict.GIVE_UP
+        return NextStep.GIVE_UP
 
     @property
     def rejects_too_many(self) -> bool:

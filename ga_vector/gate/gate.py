@@ -124,7 +124,7 @@ class Gate:
         """The reason to propose nothing more, if the budget is spent."""
         return self._accounting.halt()
 
-    def trust(self, control: Genes) -> None:
+    def set_control(self, control: Genes) -> None:
         """Name a candidate that should be answerable, to try if nothing else is being answered."""
         self._sender.failure_policy.control = control
 

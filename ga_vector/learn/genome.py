@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ga_vector.core.arrays import Indices
-from ga_vector.learn.course import Course
 from ga_vector.learn.machine import ACTIONS, FEATURES, START, STATES, Action, Policy, step_limit
+from ga_vector.learn.training_set import TrainingSet
 from ga_vector.spaces.base import Space
 
 # Lists of this length are the shortest on which a policy meets nearly all of its states.
@@ -23,9 +23,9 @@ class PolicySpace(Space):
     Policies that differ only in states they never reach are kept apart: a mutation may lead there.
     """
 
-    def __init__(self, course: Course, starts: Policy) -> None:
+    def __init__(self, training_set: TrainingSet, starts: Policy) -> None:
         self.starts = starts
-        self._course = course
+        self._training_set = training_set
 
     def seed(self, rng: Generator, count: int) -> Policy:
         return self.mutate(rng, rng.choice(self.starts, count))
@@ -55,7 +55,7 @@ class PolicySpace(Space):
             mutants[rows] = np.where(
                 alike.all(axis=1), actions[:, None].astype(np.uint8), mutants[rows]
             )
-            positions, states = self._course.step(positions, actions)
+            positions, states = self._training_set.step(positions, actions)
             onward = (rng.random(len(rows)) < DETOUR) & (actions != Action.STOP)
             rows, positions, states = rows[onward], positions[onward], states[onward]
         return mutants
@@ -63,14 +63,14 @@ class PolicySpace(Space):
     def _somewhere_on_the_way(self, rng: Generator, policies: Policy) -> tuple[Indices, Indices]:
         """Each policy's position and state at a random step of its work on a random list."""
         rows = np.arange(len(policies))
-        positions = rng.choice(self._course.starts[WALK_LENGTH], len(rows))
-        states = self._course.sights[positions] + START
+        positions = rng.choice(self._training_set.starts[WALK_LENGTH], len(rows))
+        states = self._training_set.sights[positions] + START
         way, steps, running = [], np.zeros(len(rows), np.intp), np.ones(len(rows), bool)
         for _ in range(step_limit(WALK_LENGTH) // 2):
             way.append((positions, states))
             steps += running
             actions = policies[rows, states].astype(np.intp)
             running &= actions != Action.STOP
-            positions, states = self._course.step(positions, actions)
+            positions, states = self._training_set.step(positions, actions)
         positions, states = np.array(way)[rng.integers(steps), :, rows].T
         return positions, states

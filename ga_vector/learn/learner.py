@@ -1,4 +1,4 @@
-"""From nothing to a checked policy: Q-learning, then the GA, then the examination."""
+"""From nothing to a checked policy: Q-learning, then the GA, then the verification."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,12 +12,12 @@ from ga_vector.core.arrays import Floats
 from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
-from ga_vector.learn.checks import Verdict, examine
-from ga_vector.learn.course import Course
 from ga_vector.learn.genome import PolicySpace
 from ga_vector.learn.machine import Policy
 from ga_vector.learn.qlearning import QLearner
 from ga_vector.learn.settings import TrainingSettings
+from ga_vector.learn.training_set import TrainingSet
+from ga_vector.learn.verification import Verification, verify
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.genetic.selection import Tournament
 from ga_vector.search.genetic.survival import Elitist
@@ -30,12 +30,12 @@ OBJECTIVE = Objective(("failed", "steps", "states"), (1e7, 1, 0.05))
 
 
 class NotLearned(Exception):
-    """No policy passed the examination."""
+    """No policy passed the verification."""
 
 
 @dataclass(frozen=True)
-class Pupil:
-    """A policy and its marks on the course."""
+class ScoredPolicy:
+    """A policy and its scores on the training set."""
 
     policy: Policy
     cost: float
@@ -45,68 +45,72 @@ class Pupil:
 
 @dataclass(frozen=True)
 class Learned:
-    best: Pupil
-    by_q_learning: Pupil
+    best: ScoredPolicy
+    by_q_learning: ScoredPolicy
     """The best that any attempt had before the GA."""
-    verdict: Verdict
+    verification: Verification
     measured: int
     """How many lists the mean steps are over."""
 
 
-Watcher = Callable[[int, str, Pupil | None], None]
+Watcher = Callable[[int, str, ScoredPolicy | None], None]
 """Is told how many attempts are over, what is being done, and this attempt's best so far."""
 
 
 def learn_policy(
     groups: int | None, training: TrainingSettings, seed: int, watch: Watcher = lambda *_: None
 ) -> Learned:
-    course, rng = Course(groups), np.random.default_rng(seed)
-    taught, evolved = [], []
+    training_set, rng = TrainingSet(groups), np.random.default_rng(seed)
+    unevolved, evolved = [], []
     for attempt in range(training.attempts):
         watch(attempt, "Q-learning", None)
         # States hide much of the list, so the greedy policy never settles: every round's competes.
-        learner = QLearner(course, rng)
+        learner = QLearner(training_set, rng)
         policies = [learner.practise(done / training.rounds) for done in range(training.rounds)]
-        founders = _best_of(course, policies)
-        best = _pupil(founders[0], course.mark(founders[:1])[0])
-        taught.append(best)
-        for best in evolve(course, founders, training.patience, rng):
+        founders = _best_of(training_set, policies)
+        best = _scored(founders[0], training_set.score(founders[:1])[0])
+        unevolved.append(best)
+        for best in evolve(training_set, founders, training.patience, rng):
             watch(attempt, "repairing" if best.failed else "shortening", best)
         evolved.append(best)
 
     faults, cost = [], attrgetter("cost")
-    for pupil in sorted(evolved + taught, key=cost):
-        watch(training.attempts, "checking on longer lists", pupil)
-        verdict = examine(pupil.policy, groups, rng)
-        if verdict.fault is None:
-            return Learned(pupil, min(taught, key=cost), verdict, course.measured)
-        faults.append(verdict.fault)
+    for scored in sorted(evolved + unevolved, key=cost):
+        watch(training.attempts, "checking on longer lists", scored)
+        verification = verify(scored.policy, groups, rng)
+        if verification.fault is None:
+            return Learned(scored, min(unevolved, key=cost), verification, training_set.measured)
+        faults.append(verification.fault)
     raise NotLearned(
         f"No policy passed the checks: the best fails on {faults[0]}. Nothing was written. "
         "Try another --seed, or raise training.attempts, training.rounds or training.patience."
     )
 
 
-def evolve(course: Course, founders: Policy, patience: int, rng: Generator) -> Iterator[Pupil]:
+def evolve(
+    training_set: TrainingSet, founders: Policy, patience: int, rng: Generator
+) -> Iterator[ScoredPolicy]:
     """The best policy after each generation, until `patience` of them have gained nothing."""
-    genetic = GeneticAlgorithm(PolicySpace(course, founders), POPULATION, SELECTION, Elitist())
+    genetic = GeneticAlgorithm(
+        PolicySpace(training_set, founders), POPULATION, SELECTION, Elitist()
+    )
     trials, idle = Trials(OBJECTIVE), 0
     search = Search(trials, genetic, genetic, int(rng.integers(2**32)), Scrutiny.NONE)
     while idle < patience and not isinstance(batch := search.ask(), Stop):
         before = trials.lowest
-        search.tell(trials.add(batch), course.mark(batch.candidates))
+        search.tell(trials.add(batch), training_set.score(batch.candidates))
         idle = idle + 1 if trials.lowest == before else 0
-        yield _pupil(trials.candidates[trials.lowest].copy(), trials.errors[trials.lowest])
+        yield _scored(trials.candidates[trials.lowest].copy(), trials.errors[trials.lowest])
 
 
-def _best_of(course: Course, policies: list[Policy]) -> Policy:
-    """As many as a population holds, best first. Marked in batches, to bound the memory."""
+def _best_of(training_set: TrainingSet, policies: list[Policy]) -> Policy:
+    """As many as a population holds, best first. Scored in batches, to bound the memory."""
     table = np.array(policies)
     batches = np.split(table, range(POPULATION, len(table), POPULATION))
-    costs = OBJECTIVE.costs(np.concatenate([course.mark(batch) for batch in batches]), table)
+    costs = OBJECTIVE.costs(np.concatenate([training_set.score(batch) for batch in batches]), table)
     return table[np.argsort(costs, kind="stable")[:POPULATION]]
 
 
-def _pupil(policy: Policy, marks: Floats) -> Pupil:
-    (cost,) = OBJECTIVE.costs(marks[None], policy[None])
-    return Pupil(policy, float(cost), failed=float(marks[0]), steps=float(marks[1]))
+def _scored(policy: Policy, scores: Floats) -> ScoredPolicy:
+    (cost,) = OBJECTIVE.costs(scores[None], policy[None])
+    return ScoredPolicy(policy, float(cost), failed=float(scores[0]), steps=float(scores[1]))

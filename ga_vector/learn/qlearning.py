@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ga_vector.core.arrays import Floats, Indices
-from ga_vector.learn.course import LONGEST, Course
 from ga_vector.learn.machine import ACTIONS, START, STATES, Action, Policy, step_limit
+from ga_vector.learn.training_set import LONGEST, TrainingSet
 
 EPISODES_AT_ONCE = 512
 STEPS_A_ROUND = 10
@@ -24,18 +24,20 @@ STEP_COST = 0.5
 
 
 class QLearner:
-    def __init__(self, course: Course, rng: Generator) -> None:
+    def __init__(self, training_set: TrainingSet, rng: Generator) -> None:
         self.values = np.zeros((STATES, ACTIONS))
         """The Q-table: the discounted reward to expect from each action in each state."""
-        self._course = course
+        self._training_set = training_set
         self._rng = rng
-        self._rewards = rewards(course)
-        self._starts = np.concatenate(course.starts)
+        self._rewards = rewards(training_set)
+        self._starts = np.concatenate(training_set.starts)
         # Longer lists have more to teach, but drawn evenly they would crowd the shortest out.
-        weights = [np.full(len(s), (n + 1) ** 2 / len(s)) for n, s in enumerate(course.starts)]
+        weights = [
+            np.full(len(s), (n + 1) ** 2 / len(s)) for n, s in enumerate(training_set.starts)
+        ]
         self._odds = np.cumsum(np.concatenate(weights))
         self._positions = self._fresh_lists(EPISODES_AT_ONCE)
-        self._states = course.sights[self._positions] + START
+        self._states = training_set.sights[self._positions] + START
         self._ages = np.zeros(EPISODES_AT_ONCE, np.intp)
 
     def practise(self, progress: float) -> Policy:
@@ -50,14 +52,14 @@ class QLearner:
         actions = self.values.argmax(axis=1)[self._states]
         exploring = self._rng.random(len(actions)) < exploration
         actions[exploring] = self._rng.integers(ACTIONS, size=exploring.sum())
-        positions, states = self._course.step(self._positions, actions)
+        positions, states = self._training_set.step(self._positions, actions)
         bellman_update(
             self.values, self._states, actions, self._rewards[self._positions, actions], states
         )
         self._ages += 1
         over = (actions == Action.STOP) | (self._ages >= step_limit(LONGEST))
         positions[over] = self._fresh_lists(over.sum())
-        states[over] = self._course.sights[positions[over]] + START
+        states[over] = self._training_set.sights[positions[over]] + START
         self._ages[over] = 0
         self._positions, self._states = positions, states
 
@@ -83,9 +85,9 @@ def bellman_update(
     values.flat[taken] += (1 - (1 - LEARNING_RATE) ** counts[taken]) * means
 
 
-def rewards(course: Course) -> Floats:
+def rewards(training_set: TrainingSet) -> Floats:
     """`(positions, actions)`."""
-    mended = course.astray[:, None] - course.astray[course.moves]
+    mended = training_set.astray[:, None] - training_set.astray[training_set.moves]
     table: Floats = mended * np.where(mended > 0, MENDED_PAIR_REWARD, BROKEN_PAIR_COST) - STEP_COST
-    table[:, Action.STOP] = np.where(course.ordered, STOP_REWARD, -STOP_REWARD)
+    table[:, Action.STOP] = np.where(training_set.ordered, STOP_REWARD, -STOP_REWARD)
     return table

@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ga_vector.learn.checks import LONG_LENGTHS
-from ga_vector.learn.course import LONGEST, SHORTEST_MEASURED
-from ga_vector.learn.learner import Learned, Pupil
+from ga_vector.learn.learner import Learned, ScoredPolicy
 from ga_vector.learn.machine import Action, Policy, follow
 from ga_vector.learn.order import Order
+from ga_vector.learn.training_set import LONGEST, SHORTEST_MEASURED
+from ga_vector.learn.verification import LONG_LENGTHS
 from ga_vector.views.live import Frame
 from ga_vector.views.words import printable
 
@@ -21,20 +21,22 @@ LETTERS = "ABCDE"
 TRACE_WIDTH = 55
 
 
-def frame(title: str, attempts: int, done: int, activity: str, best: Pupil | None) -> Frame:
-    figures = {"policy": _standing(best) if best else "none yet"}
+def frame(title: str, attempts: int, done: int, activity: str, best: ScoredPolicy | None) -> Frame:
+    figures = {"policy": _performance(best) if best else "none yet"}
     return Frame(title, activity, done, attempts, "attempts", figures)
 
 
 def print_result(console: Console, learned: Learned, order: Order, files: Iterable[Path]) -> None:
     print_trace(console, learned.best.policy, order)
-    checked = f"Right on all {learned.verdict.lists:,} lists checked, of 0 to {max(LONG_LENGTHS)}"
+    checked = (
+        f"Right on all {learned.verification.lists:,} lists checked, of 0 to {max(LONG_LENGTHS)}"
+    )
     console.print(Text.assemble(("Learned. ", "bold green"), checked, " items, ties included."))
     console.print(
         Text(
             f"On the {learned.measured:,} lists of {SHORTEST_MEASURED} to {LONGEST} items it "
-            f"{_standing(learned.best)}.\n"
-            f"Before the GA, Q-learning's best {_standing(learned.by_q_learning)}."
+            f"{_performance(learned.best)}.\n"
+            f"Before the GA, Q-learning's best {_performance(learned.by_q_learning)}."
         )
     )
     for file in files:
@@ -61,5 +63,5 @@ def print_trace(console: Console, policy: Policy, order: Order) -> None:
     console.print(steps, "")
 
 
-def _standing(pupil: Pupil) -> str:
-    return "fails on some lists" if pupil.failed else f"averages {pupil.steps:.2f} steps"
+def _performance(scored: ScoredPolicy) -> str:
+    return "fails on some lists" if scored.failed else f"averages {scored.steps:.2f} steps"

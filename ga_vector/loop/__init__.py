@@ -1,4 +1,4 @@
-"""What the loop in `run.py` works with: its opened parts, its restored search, and its score.
+"""What the loop in `run.py` works with: its context, its restored search, checks and monitor.
 
-Imports `gate`, `store`, `search`, `settings` and `workers`. Only `run` imports it.
+Imports `gate`, `assembly`, `store` and `workers`. A submission and a user's script share it.
 """

@@ -6,7 +6,7 @@ from ga_vector.core.batch import Batch
 from ga_vector.core.objective import some_of
 from ga_vector.core.trials import State
 from ga_vector.gate.gate import Gate
-from ga_vector.loop.parts import Parts
+from ga_vector.loop.context import RunContext
 from ga_vector.search import checks
 from ga_vector.search.search import Search
 
@@ -18,22 +18,22 @@ CHANGED = (
 )
 
 
-def check_old_answers(parts: Parts, search: Search) -> None:
+def check_old_answers(context: RunContext, search: Search) -> None:
     """The evaluator may have changed while the run was at rest. Unpaid checks need no budget."""
-    gate, trials = parts.gate, search.trials
+    gate, trials = context.gate, search.trials
     since = len(trials) - checks.is_checking(trials)
-    with nullcontext() if parts.evaluator.account else gate.outside_budget():
+    with nullcontext() if context.evaluator.account else gate.outside_budget():
         make_check(gate, None)
         while not gate.halt() and (check := checks.opening_check(trials, search.scrutiny, since)):
-            parts.monitor.begin(check)
+            context.monitor.begin(check)
             make_check(gate, check)
 
 
-def check_after_rest(parts: Parts, search: Search) -> None:
+def check_after_rest(context: RunContext, search: Search) -> None:
     """As on a resume, when `--wait` has sat out a quota."""
     trials = search.trials
     if all(trials.first_of(id) == id for id in trials.order[-TRIALS_BETWEEN_RESTS:].tolist()):
-        check_old_answers(parts, search)
+        check_old_answers(context, search)
 
 
 def make_check(gate: Gate, check: Batch | None) -> None:

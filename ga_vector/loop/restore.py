@@ -11,7 +11,7 @@ from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.error_server import ErrorServer
-from ga_vector.loop.parts import Parts
+from ga_vector.loop.context import RunContext
 from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 from ga_vector.settings.vector import VectorSettings
@@ -19,62 +19,64 @@ from ga_vector.store.records import Purpose
 from ga_vector.views.words import counted
 
 
-def restore(parts: Parts) -> Search:
-    journal, trials, earlier = parts.journal, parts.journal.trials, parts.earlier
-    settings = _with_servers_start(parts)
-    hints = _hints(parts, settings) if journal.names else None
-    with parts.cancellation.breakable():
+def restore(context: RunContext) -> Search:
+    journal, trials, earlier = context.journal, context.journal.trials, context.earlier
+    settings = _with_servers_start(context)
+    hints = _hints(context, settings) if journal.names else None
+    with context.cancellation.breakable():
         search = build_search(settings, trials, hints)
 
     journal.note("settings", settings.model_dump(mode="json"))
     rescored = earlier.objective.build(journal.names) != trials.objective
     if rescored or (earlier.search, earlier.seed) != (settings.search, settings.seed):
         journal.begin_epoch()
-    parts.monitor.follow(search)
+    context.monitor.follow(search)
     journal.commit()
     if trials.lowest is None:
-        parts.gate.trust(search.genetic.space.random(np.random.default_rng(settings.seed), 1)[0])
+        context.gate.set_control(
+            search.genetic.space.random(np.random.default_rng(settings.seed), 1)[0]
+        )
     else:
-        parts.gate.trust(trials.candidates[trials.lowest])
+        context.gate.set_control(trials.candidates[trials.lowest])
     return search
 
 
-def with_late_history(parts: Parts, search: Search) -> Search:
+def with_late_history(context: RunContext, search: Search) -> Search:
     """A history cannot be read until the errors have names, so the search has begun without it."""
-    journal, trials = parts.journal, search.trials
-    if not parts.history or search.genetic.hints or not trials.objective.names:
+    journal, trials = context.journal, search.trials
+    if not context.history or search.genetic.hints or not trials.objective.names:
         return search
-    hints = _hints(parts, parts.settings)
-    first = build_search(parts.settings, Trials(trials.objective), hints).ask()
+    hints = _hints(context, context.settings)
+    first = build_search(context.settings, Trials(trials.objective), hints).ask()
     if isinstance(first, Batch) and (rest := first.only(trials.fresh(first.candidates))):
-        parts.monitor.begin(rest)
+        context.monitor.begin(rest)
         journal.add(replace(rest, population=search.genetic.population(trials)))
-    return build_search(parts.settings, trials, hints)
+    return build_search(context.settings, trials, hints)
 
 
-def _with_servers_start(parts: Parts) -> Settings:
-    settings, space = parts.settings, parts.settings.space
+def _with_servers_start(context: RunContext) -> Settings:
+    settings, space = context.settings, context.settings.space
     if not isinstance(space, VectorSettings) or space.start != "server":
         return settings
-    if not isinstance(parts.evaluator, ErrorServer):
+    if not isinstance(context.evaluator, ErrorServer):
         raise InputError("space.start: only an error server has a start to give. Name a file.")
     try:
-        start = parts.gate.request(Purpose.START, parts.evaluator.start)
+        start = context.gate.request(Purpose.START, context.evaluator.start)
     except Rejected as rejection:
         raise InputError(f"space.start: the server gave none ({rejection}). Name a file.") from None
     space = space.model_copy(update={"start": start}).loaded()
     settings = settings.model_copy(update={"space": space})
-    parts.journal.note("settings", settings.model_dump(mode="json"))
-    parts.journal.commit()
+    context.journal.note("settings", settings.model_dump(mode="json"))
+    context.journal.commit()
     return settings
 
 
-def _hints(parts: Parts, settings: Settings) -> Hints | None:
+def _hints(context: RunContext, settings: Settings) -> Hints | None:
     """The history is read once, and then lives in the journal."""
-    journal, hints = parts.journal, parts.journal.hints
-    if hints is None and parts.history:
-        hints = read_hints(settings, Path(parts.history), journal.names)
+    journal, hints = context.journal, context.journal.hints
+    if hints is None and context.history:
+        hints = read_hints(settings, Path(context.history), journal.names)
         journal.keep_hints(hints)
         rows = counted(len(hints.errors), "row")
-        parts.monitor.notice(f"The history gives {rows}, as hints and not answers.")
+        context.monitor.notice(f"The history gives {rows}, as hints and not answers.")
     return hints

@@ -21,7 +21,7 @@ JUNK = (
 
 
 @dataclass(frozen=True)
-class Reply:
+class MockReply:
     outcome: str
     """`answer`, `invalid`, `reject`, or the name of a fault."""
     body: str
@@ -36,24 +36,24 @@ def draw_fault(faults: Faults, luck: Random) -> str | None:
     return luck.choices([*shares, None], [*shares.values(), max(0, 1 - sum(shares.values()))])[0]
 
 
-def spoil(reply: Reply, fault: str | None, faults: Faults, luck: Random) -> Reply:
+def spoil(reply: MockReply, fault: str | None, faults: Faults, luck: Random) -> MockReply:
     match fault:
         case None:
             return reply
         case "throttle":
-            return Reply(fault, "Too many requests", 429, faults.retry_after)
+            return MockReply(fault, "Too many requests", 429, faults.retry_after)
         case "error":
-            return Reply(fault, "The server failed", luck.choice([500, 502, 503, 504]))
+            return MockReply(fault, "The server failed", luck.choice([500, 502, 503, 504]))
         case "junk":
-            return Reply(fault, luck.choice(JUNK))
+            return MockReply(fault, luck.choice(JUNK))
         case "refuse":
-            return Reply(fault, REFUSAL)
+            return MockReply(fault, REFUSAL)
         case "wrong":
             if reply.errors is None:
                 return reply
             factor = luck.choice(faults.wrong_factors)
-            return Reply(fault, json.dumps([factor * error for error in reply.errors]))
-    return Reply(fault, reply.body, reply.status)  # the rest happen on the wire
+            return MockReply(fault, json.dumps([factor * error for error in reply.errors]))
+    return MockReply(fault, reply.body, reply.status)  # the rest happen on the wire
 
 
 def blur(errors: Sequence[float], vector: Sequence[float], faults: Faults) -> list[float]:

@@ -11,8 +11,8 @@ from typing import Self
 from urllib.parse import parse_qsl
 
 from ga_vector.core.errors import InputError
-from ga_vector.mock.faults import Reply
-from ga_vector.mock.service import Request, Service
+from ga_vector.mock.faults import MockReply
+from ga_vector.mock.service import MockRequest, MockService
 from ga_vector.mock.settings import MockSettings
 
 HOST = "127.0.0.1"
@@ -36,10 +36,10 @@ class MockServer(ThreadingTCPServer):
         *,
         keys: Collection[str] = (),
         port: int = 0,
-        log: Callable[[Request], None] | None = None,
+        log: Callable[[MockRequest], None] | None = None,
     ) -> None:
-        self.requests: list[Request] = []
-        self.service = Service(settings or MockSettings(), keys, log or self.requests.append)
+        self.requests: list[MockRequest] = []
+        self.service = MockService(settings or MockSettings(), keys, log or self.requests.append)
         self.stopped = threading.Event()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         try:
@@ -79,7 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        self._send(Reply("invalid", "This is ga-vector's mock. POST to /geterrors.", 405))
+        self._send(MockReply("invalid", "This is ga-vector's mock. POST to /geterrors.", 405))
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "0")
@@ -100,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send(reply)
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: MockReply) -> None:
         body = reply.body.encode()
         self.send_response(reply.status)
         self.send_header("Content-Type", "text/plain")

@@ -11,7 +11,7 @@ from random import Random
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from ga_vector.core.errors import InputError
-from ga_vector.mock.faults import REFUSAL, Reply, blur, draw_fault, rejects, spoil
+from ga_vector.mock.faults import REFUSAL, MockReply, blur, draw_fault, rejects, spoil
 from ga_vector.mock.settings import MockSettings
 
 DAY = 86_400
@@ -20,7 +20,7 @@ VECTOR = TypeAdapter(list[FiniteFloat])
 
 
 @dataclass(frozen=True)
-class Request:
+class MockRequest:
     """An entry of the server's log. It never holds the key."""
 
     time: float
@@ -32,11 +32,11 @@ class Request:
     body: str
 
 
-class Service:
+class MockService:
     """`surface`, `quota` and `faults` may be replaced while it runs."""
 
     def __init__(
-        self, settings: MockSettings, keys: Collection[str], log: Callable[[Request], None]
+        self, settings: MockSettings, keys: Collection[str], log: Callable[[MockRequest], None]
     ) -> None:
         self.surface = settings.surface.build()
         self.quota = settings.quota
@@ -50,7 +50,7 @@ class Service:
             last = len(self.surface.start) - 1
             raise InputError(f"The mock's faults.reject.gene should be from 0 to {last}.")
 
-    def reply(self, path: str, key: str, vector_text: str) -> Reply:
+    def reply(self, path: str, key: str, vector_text: str) -> MockReply:
         """The reply to one request, which is in the log before any of it is sent."""
         try:
             vector = VECTOR.validate_json(vector_text, strict=True)
@@ -59,14 +59,16 @@ class Service:
         with self._lock:
             reply = self._decide(path, key, vector)
             known = path if path in PATHS else None
-            self._log(Request(time.time(), known, vector, reply.outcome, reply.status, reply.body))
+            self._log(
+                MockRequest(time.time(), known, vector, reply.outcome, reply.status, reply.body)
+            )
         return reply
 
-    def _decide(self, path: str, key: str, vector: list[float] | None) -> Reply:
+    def _decide(self, path: str, key: str, vector: list[float] | None) -> MockReply:
         if path not in PATHS:
-            return Reply("invalid", f"POST id and vector to one of {', '.join(PATHS)}", 404)
+            return MockReply("invalid", f"POST id and vector to one of {', '.join(PATHS)}", 404)
         if (self._keys and key not in self._keys) or not self._charge(key):
-            return Reply("refuse", REFUSAL)
+            return MockReply("refuse", REFUSAL)
         fault = draw_fault(self.faults, self._luck)
         return spoil(self._answer(path, vector), fault, self.faults, self._luck)
 
@@ -79,15 +81,15 @@ class Service:
         charges.append(now)
         return True
 
-    def _answer(self, path: str, vector: list[float] | None) -> Reply:
+    def _answer(self, path: str, vector: list[float] | None) -> MockReply:
         genes = len(self.surface.start)
         if path == "/getoverfit":
-            return Reply("answer", json.dumps(self.surface.start.tolist()))
+            return MockReply("answer", json.dumps(self.surface.start.tolist()))
         if vector is None or len(vector) != genes:
-            return Reply("invalid", f"vector should be a JSON list of {genes} numbers", 400)
+            return MockReply("invalid", f"vector should be a JSON list of {genes} numbers", 400)
         if rejects(self.faults, vector):
-            return Reply("reject", "This vector cannot be evaluated", 422)
+            return MockReply("reject", "This vector cannot be evaluated", 422)
         if path == "/submit":
-            return Reply("answer", "successfully submitted")
+            return MockReply("answer", "successfully submitted")
         errors = blur(self.surface(vector), vector, self.faults)
-        return Reply("answer", json.dumps(errors), errors=errors)
+        return MockReply("answer", json.dumps(errors), errors=errors)

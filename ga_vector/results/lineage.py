@@ -37,7 +37,7 @@ class Lineage:
         self.fitness[np.isinf(self.fitness)] = np.nan
         self.leaders = run.leaders
         least_before = np.minimum.accumulate(np.append(np.inf, trials.costs))[:-1]
-        self.records = np.flatnonzero(trials.costs < least_before)
+        self.improvements = np.flatnonzero(trials.costs < least_before)
         """The evaluations that beat all earlier ones."""
         self.start = recommend.best_among(trials, self._starts())
         """The best of the user's starts, if any was answered."""

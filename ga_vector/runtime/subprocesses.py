@@ -1,4 +1,4 @@
-"""Child processes that never outlive this one, however it ends."""
+"""ChildProcess processes that never outlive this one, however it ends."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ from typing import Any
 WATCHER = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
-class Child:
+class ChildProcess:
     """A process, and all that it starts. Only POSIX has the process groups that this needs."""
 
     def __init__(self, arguments: Sequence[str], **options: Any) -> None:

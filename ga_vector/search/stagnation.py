@@ -27,7 +27,7 @@ class UntilStagnation:
         genetic = self.genetic
         if trials.lowest is None:
             return genetic.propose(trials, count, rng)
-        if len(trials.generations) >= self.earliest and trials.idle > self.patience:
+        if len(trials.generations) >= self.earliest and trials.without_gain > self.patience:
             return Stop.CONVERGED
         breeder = genetic.breeder(trials, rng)
         return (

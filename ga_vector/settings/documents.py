@@ -13,7 +13,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.files import read_text
-from ga_vector.settings.given import Given
+from ga_vector.settings.sourced import SourcedValue
 
 MAX_BYTES = 1_000_000
 MAX_EXPANDED = 2 * MAX_BYTES
@@ -23,7 +23,7 @@ MAX_DEPTH = 20
 UNREADABLE = (YAMLError, ValueError, RecursionError, AssertionError)
 
 
-def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[Given]:
+def read_layers(file: Path, extended_by: tuple[Path, ...] = ()) -> list[SourcedValue]:
     """A file's settings, after those of the files that it extends."""
     top = _read(file)
     extends = top.children.pop("extends", None)
@@ -62,7 +62,7 @@ def read_assignment(text: str) -> tuple[str, Any]:
         raise InputError(f"--set: {key}: {_problem(error)}") from None
 
 
-def _read(file: Path) -> Given:
+def _read(file: Path) -> SourcedValue:
     text = read_text(file, MAX_BYTES)
     try:
         value, node = _parse(text)
@@ -106,7 +106,7 @@ def _expanded_size(node: Node, sizes: dict[int, float]) -> float:
     return sizes[id(node)]
 
 
-def _located(value: Any, node: Node | None, place: str, file: Path) -> Given:
+def _located(value: Any, node: Node | None, place: str, file: Path) -> SourcedValue:
     if isinstance(value, dict) and isinstance(node, MappingNode):
         nodes = {str(key.value): (key.start_mark.line + 1, inner) for key, inner in node.value}
         children = {}
@@ -115,8 +115,8 @@ def _located(value: Any, node: Node | None, place: str, file: Path) -> Given:
             children[str(name)] = _located(inner, inner_node, f"{file}:{line}", file)
         value = children
     elif isinstance(value, dict):
-        value = Given.of(value, place).value
-    return Given(value, place, file.parent)
+        value = SourcedValue.of(value, place).value
+    return SourcedValue(value, place, file.parent)
 
 
 def _problem(error: Exception) -> str:

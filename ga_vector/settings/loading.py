@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from ga_vector.core.errors import InputError
 from ga_vector.section import Section
 from ga_vector.settings.documents import at_home, read_assignment, read_layers
-from ga_vector.settings.given import Given
 from ga_vector.settings.mistakes import explain
+from ga_vector.settings.sourced import SourcedValue
 
 Model = TypeVar("Model", bound=Section)
 
@@ -20,7 +20,7 @@ Model = TypeVar("Model", bound=Section)
 @dataclass(frozen=True)
 class Loaded(Generic[Model]):
     settings: Model
-    given: Given
+    given: SourcedValue
 
     @contextmanager
     def blame(self) -> Iterator[None]:
@@ -51,19 +51,22 @@ def load(
     caller's, nested or with dotted keys; `flags` are like `{"--url": ("evaluator.url", url)}`,
     where None is a flag left out; `assignments` are the texts of `--set`.
     """
-    layers = [Given.of(stored or {}, "the run's settings"), *(read_layers(file) if file else [])]
+    layers = [
+        SourcedValue.of(stored or {}, "the run's settings"),
+        *(read_layers(file) if file else []),
+    ]
     overrides = [
         *(("", key, value) for key, value in (values or {}).items()),
         *((flag, key, value) for flag, (key, value) in (flags or {}).items() if value is not None),
         *(("--set", *read_assignment(text)) for text in assignments),
     ]
     # The overrides form one layer, so that a kind may be set after its own keys.
-    top = Given({}, "")
+    top = SourcedValue({}, "")
     for place, key, value in overrides:
         for name in reversed(key.split(".")):
             value = {name: value}
-        top = top.merged(Given.of(value, place))
-    given = Given({}, str(file or ""))
+        top = top.merged(SourcedValue.of(value, place))
+    given = SourcedValue({}, str(file or ""))
     for layer in (*layers, top):
         given = given.merged(layer, model)
     try:
@@ -73,7 +76,7 @@ def load(
     return Loaded(_anchored(settings, given), given)
 
 
-def _anchored(section: Model, given: Given) -> Model:
+def _anchored(section: Model, given: SourcedValue) -> Model:
     """A copy whose paths are absolute. A default path is relative to its section's file."""
     changes: dict[str, Path | Section] = {}
     for name, value in section:

@@ -12,14 +12,14 @@ from pydantic_core import ErrorDetails
 
 from ga_vector.core.secrets import brief
 from ga_vector.section import Section
-from ga_vector.settings.given import Given
 from ga_vector.settings.schema import every_key, fields_of, sections
+from ga_vector.settings.sourced import SourcedValue
 
 Key = tuple[str, ...]
 SECRETS = {"key", "id", "secret", "secret_key", "api_key", "token", "password"}
 
 
-def explain(error: ValidationError, given: Given, model: type[Section]) -> str:
+def explain(error: ValidationError, given: SourcedValue, model: type[Section]) -> str:
     """One line for each key that is wrong."""
     findings: dict[Key, list[ErrorDetails]] = defaultdict(list)
     for finding in error.errors():
@@ -32,7 +32,7 @@ def explain(error: ValidationError, given: Given, model: type[Section]) -> str:
     return "\n".join(_Mistake(key, findings[key], given, model).message() for key in keys)
 
 
-def _key(finding: ErrorDetails, given: Given) -> Key:
+def _key(finding: ErrorDetails, given: SourcedValue) -> Key:
     """A finding's location, less the names of union members and the places in lists."""
     key = []
     parts = [str(part) for part in finding["loc"]]
@@ -56,7 +56,7 @@ def _key(finding: ErrorDetails, given: Given) -> Key:
 class _Mistake:
     key: Key
     findings: list[ErrorDetails]
-    given: Given
+    given: SourcedValue
     model: type[Section]
 
     def message(self) -> str:

@@ -10,13 +10,13 @@ from ga_vector.search.strategies import STRATEGIES
 from ga_vector.section import Integer, Section
 from ga_vector.spaces.partition.crossover import Alternate, Matched
 from ga_vector.spaces.partition.mutation import Move, Regroup
-from ga_vector.spaces.permutation.crossover import Order, Pmx, PmxOrOrder
+from ga_vector.spaces.permutation.crossover import OrderCrossover, Pmx, PmxOrOrder
 from ga_vector.spaces.permutation.mutation import Inversion, Rearrange, Swap, Window
 from ga_vector.spaces.vector.crossover import Blend, Sbx, SinglePoint
 from ga_vector.spaces.vector.mutation import Gaussian, Multiplicative, Proportional
 
 Crossover = Annotated[
-    Sbx | Blend | SinglePoint | Matched | Alternate | PmxOrOrder | Pmx | Order,
+    Sbx | Blend | SinglePoint | Matched | Alternate | PmxOrOrder | Pmx | OrderCrossover,
     Field(discriminator="kind"),
 ]
 Mutation = Annotated[

@@ -65,7 +65,7 @@ class TourSettings(SpaceSettings):
             raise InputError(f"space.start: must visit each of the {len(ids):,} cities once.")
         return self.model_copy(update={"file": None, "cities": None, "text": text, "start": start})
 
-    def atlas(self) -> Cities:
+    def geometry(self) -> Cities:
         """The cities of loaded settings."""
         instance = self.instance()
         return Cities.of(instance.rule, instance.table)
@@ -75,7 +75,7 @@ class TourSettings(SpaceSettings):
         return None if places is None else places[np.append(candidate, candidate[0])]
 
     def files(self, candidate: Genes) -> dict[str, str]:
-        tour = tsplib.format_tour(self.instance().ids[candidate], self.atlas().length(candidate))
+        tour = tsplib.format_tour(self.instance().ids[candidate], self.geometry().length(candidate))
         return {"best.tour": tour, "cities.tsp": self.text or ""}
 
     def instance(self) -> tsplib.Instance:

@@ -1,4 +1,4 @@
 """Genomes and their operators: pure array functions of a random generator.
 
-Imports only `facts`, `section` and `errors`.
+Imports only `core` and `section`.
 """

@@ -1,4 +1,4 @@
 """What is kept on disk: each run's journal, and the ledger of paid answers that runs share.
 
-Imports only `facts`, `stop`, `account` and `errors`, so that the format depends on no algorithm.
+Imports only `core`, so that the format depends on no algorithm.
 """

@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
 The standard pool fails every job when one worker dies, cannot send a closure, and leaves its
-workers behind when its owner is killed. Here each worker is a `Child` with a pipe of its own.
+workers behind when its owner is killed. Here each worker is a child with a pipe of its own.
 """
 
 import os
@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 import cloudpickle
 
 from ga_vector.evaluators.base import Unusable
-from ga_vector.runtime.subprocesses import Child, ending
+from ga_vector.runtime.subprocesses import ChildProcess, ending
 from ga_vector.workers.remote import RemoteExecutor
 
 PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -55,7 +55,7 @@ class _Worker:
     def __init__(self, environment: dict[str, str]) -> None:
         pipe = subprocess.PIPE
         command = [sys.executable, "-c", PROGRAM, *map(str, sys.path)]
-        self._child = Child(command, stdin=pipe, stdout=pipe, env=environment)
+        self._child = ChildProcess(command, stdin=pipe, stdout=pipe, env=environment)
         self._jobs = cast(IO[bytes], self._child.process.stdin)
         self._results = cast(IO[bytes], self._child.process.stdout)
         self._evaluator: bytes | None = None

@@ -46,7 +46,7 @@ def test_a_check_is_no_generation_and_no_proposal():
 
     assert (trials[4].origin, trials[4].parents, trials.first_of(4)) == (Origin.CHECK, (1,), 1)
     assert (trials.repeats, trials.generations) == ({1: [1, 3, 4]}, [0, 3])
-    assert (trials.proposed.tolist(), trials.idle) == ([0, 1, 2, 5], 3)
+    assert (trials.proposed.tolist(), trials.without_gain) == ([0, 1, 2, 5], 3)
 
 
 def test_a_wrong_answer_stays_on_record_and_a_stale_candidate_is_new_again():

@@ -11,8 +11,8 @@ def test_a_time_limit_is_mostly_used_and_leaves_room_to_close(monkeypatch, batch
     now = 1  # imports
     monkeypatch.setattr("ga_vector.gate.cancellation.time", SimpleNamespace(monotonic=lambda: now))
     cancellation, compiling = Cancellation(30, began=0), [10]
-    while not (halt := cancellation.halt(ahead=cancellation.thinking_time)):
-        with cancellation.thinking():
+    while not (halt := cancellation.halt(ahead=cancellation.proposal_seconds)):
+        with cancellation.proposing():
             now += compiling.pop() if compiling else batch_seconds
     assert halt.stop is Stop.TIME
     assert 28.99 - 2 * batch_seconds <= now <= 29

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from ga_vector.learn import learner
-from ga_vector.learn.checks import examine
-from ga_vector.learn.course import Course
 from ga_vector.learn.genome import PolicySpace
 from ga_vector.learn.learner import NotLearned, evolve, learn_policy
 from ga_vector.learn.machine import ACTIONS, STATES, Action
 from ga_vector.learn.qlearning import DISCOUNT, LEARNING_RATE, bellman_update
 from ga_vector.learn.settings import TrainingSettings
+from ga_vector.learn.training_set import TrainingSet
+from ga_vector.learn.verification import verify
 from tests.support.policies import FAST, LOOPS_ON_TIES, SLOW
 
 
@@ -48,12 +48,12 @@ def test_a_seed_gives_one_policy():
 
 
 def test_the_ga_repairs(rng):
-    *_, best = evolve(Course(None), LOOPS_ON_TIES[None], 2, rng)
+    *_, best = evolve(TrainingSet(None), LOOPS_ON_TIES[None], 2, rng)
     assert best.failed == 0
 
 
 def test_operators_make_valid_policies_and_spare_their_parents(rng):
-    space = PolicySpace(Course(2), FAST[None])
+    space = PolicySpace(TrainingSet(2), FAST[None])
     parents = space.random(rng, 400).reshape(2, 200, STATES)
     before = parents.copy()
     children = np.array(space.cross(rng, *parents))
@@ -67,23 +67,23 @@ def test_operators_make_valid_policies_and_spare_their_parents(rng):
 
 
 def test_the_checks_catch_ties_and_the_empty_list(rng):
-    assert examine(LOOPS_ON_TIES, None, rng).fault == "1 of 3 lists of 2 items"
+    assert verify(LOOPS_ON_TIES, None, rng).fault == "1 of 3 lists of 2 items"
     restless = np.where(FAST == Action.STOP, Action.RESET_I, FAST)
-    assert examine(restless, None, rng).fault == "1 of 1 lists of 0 items"
+    assert verify(restless, None, rng).fault == "1 of 1 lists of 0 items"
 
 
 def test_a_policy_that_suits_only_short_lists_is_refused(monkeypatch):
     # Trained on no more than two items, the shortest policy makes one comparison and stops.
-    monkeypatch.setattr("ga_vector.learn.course.LONGEST", 2)
-    monkeypatch.setattr("ga_vector.learn.course.SHORTEST_MEASURED", 2)
+    monkeypatch.setattr("ga_vector.learn.training_set.LONGEST", 2)
+    monkeypatch.setattr("ga_vector.learn.training_set.SHORTEST_MEASURED", 2)
     monkeypatch.setattr("ga_vector.learn.genome.WALK_LENGTH", 2)
     with pytest.raises(NotLearned, match="lists of 3 items"):
         learn_policy(None, TrainingSettings(attempts=1, rounds=100, patience=2), seed=1)
 
 
 def test_a_finalist_that_fails_gives_way_to_one_that_passes(monkeypatch):
-    flattered = learner.Pupil(LOOPS_ON_TIES, cost=0, failed=0, steps=0)
-    sound = learner.Pupil(SLOW, cost=1, failed=0, steps=1)
+    flattered = learner.ScoredPolicy(LOOPS_ON_TIES, cost=0, failed=0, steps=0)
+    sound = learner.ScoredPolicy(SLOW, cost=1, failed=0, steps=1)
     results = iter([flattered, sound])
     monkeypatch.setattr(learner, "evolve", lambda *_: [next(results)])
     assert learn_policy(2, TrainingSettings(attempts=2, rounds=1), seed=1).best is sound

@@ -14,18 +14,18 @@ from rich.console import Console
 from benchmarks.learn import TRAINING, read_table, steps
 from ga_vector.core.errors import InputError
 from ga_vector.learn import outputs
-from ga_vector.learn.checks import examine
 from ga_vector.learn.machine import FEATURES, START, STATES, Action
 from ga_vector.learn.order import load_order
 from ga_vector.learn.rules import last_label, merge
 from ga_vector.learn.settings import LearnSettings
+from ga_vector.learn.verification import verify
 from ga_vector.learn.view import print_trace
 from tests.support.policies import END, FAST, SLOW
 
 
 @pytest.fixture(scope="module")
 def met():
-    return examine(FAST, 3, np.random.default_rng(0)).met
+    return verify(FAST, 3, np.random.default_rng(0)).met
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_rules_do_as_the_policy_does(seed, in_turn):
 
 @pytest.mark.parametrize(("policy", "mean_steps"), [(SLOW, 33.54), (FAST, 28.67)])
 def test_the_table_and_the_procedure_sort(policy, mean_steps, order_of, tmp_path):
-    met = examine(policy, 3, np.random.default_rng(0)).met
+    met = verify(policy, 3, np.random.default_rng(0)).met
     texts = outputs.files(policy, met, order_of("def rank(item): return item"))
     rows, arrange = read_table(texts["transitions.csv"]), arranger(tmp_path, texts)
     assert len(rows) < met.sum()
@@ -74,7 +74,7 @@ def test_a_pointer_is_guarded_where_it_can_run_off_the_end(order_of, tmp_path):
     _, _, _, j, last = FEATURES
     policy = FAST.copy()
     policy[(j == END) & (last == Action.ADVANCE_J)] = Action.SWAP
-    met = examine(policy, 2, np.random.default_rng(0)).met
+    met = verify(policy, 2, np.random.default_rng(0)).met
     texts = outputs.files(policy, met, order_of("def rank(item): return item"))
     assert arranger(tmp_path, texts)([2, 3, 1]) == [1, 2, 3]
 

@@ -5,7 +5,7 @@ import pytest
 
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
-from ga_vector.spaces.permutation.crossover import Order, PermutationCrossover, Pmx
+from ga_vector.spaces.permutation.crossover import OrderCrossover, PermutationCrossover, Pmx
 from ga_vector.spaces.permutation.mutation import Inversion, PermutationMutation, Swap, Window
 from ga_vector.spaces.permutation.space import shuffled
 from tests.support.genomes import search_of, solve
@@ -26,7 +26,7 @@ def test_every_operator_keeps_orders_whole(size):
 
 @pytest.mark.parametrize(
     ("crossover", "child"),
-    [(Pmx(), [7, 1, 6, 3, 4, 5, 0, 2]), (Order(), [7, 6, 1, 3, 4, 5, 0, 2])],
+    [(Pmx(), [7, 1, 6, 3, 4, 5, 0, 2]), (OrderCrossover(), [7, 6, 1, 3, 4, 5, 0, 2])],
 )
 def test_a_child_worked_by_hand(crossover, child):
     keeper, donor = np.arange(8)[None], np.array([[7, 3, 6, 4, 5, 1, 0, 2]])

@@ -42,7 +42,7 @@ class PartitionGuide:
             return self.genetic.propose(trials, count, rng)
         breeder = self.genetic.breeder(trials, rng)
         state = PartitionState.of(trials.state).after(breeder)
-        stalled = trials.idle > max(PATIENCE, 2 * trials.lowest)
+        stalled = trials.without_gain > max(PATIENCE, 2 * trials.lowest)
         if stalled and state.accurate and trials.candidates.shape[1] >= FEWEST_TO_CONVERGE:
             return Stop.CONVERGED
         if rng.random() < state.model_share:

@@ -37,7 +37,7 @@ class Pmx(PermutationCrossover):
         return np.where(kept, keeper, np.take_along_axis(stand_ins, donor, axis=1))
 
 
-class Order(PermutationCrossover):
+class OrderCrossover(PermutationCrossover):
     """Order crossover (Davis, 1985): the other items come in the other parent's order."""
 
     kind: Literal["order"] = "order"
@@ -56,5 +56,5 @@ class PmxOrOrder(PermutationCrossover):
     kind: Literal["pmx-or-order"] = "pmx-or-order"
 
     def fill(self, rng: Generator, keeper: Genes, donor: Genes, kept: Mask) -> Genes:
-        mapped, ordered = (way.fill(rng, keeper, donor, kept) for way in (Pmx(), Order()))
+        mapped, ordered = (way.fill(rng, keeper, donor, kept) for way in (Pmx(), OrderCrossover()))
         return np.where(rng.random((len(kept), 1)) < 0.5, mapped, ordered)

@@ -24,7 +24,7 @@ class Spending:
     answered: int
     reused: int
     failed: int
-    records: int
+    improvements: int
 
 
 def spending(lineage: Lineage) -> list[Spending]:
@@ -34,7 +34,7 @@ def spending(lineage: Lineage) -> list[Spending]:
         states = np.bincount(lineage.run.trials.states[own], minlength=len(State)).tolist()
         counts = states[State.ANSWERED], states[State.REUSED], states[State.FAILED]
         if any(counts):
-            rows.append(Spending(origin, colour, *counts, int(own[lineage.records].sum())))
+            rows.append(Spending(origin, colour, *counts, int(own[lineage.improvements].sum())))
     return rows
 
 

@@ -25,7 +25,7 @@ def progress(lineage: Lineage) -> Chart:
     axes = canvas.query_axes(canvas.WIDE, "fitness", queries[-1])
     # Wild probes and children would flatten the chart, so the worst third may lie off its edge.
     ranked = lineage.trials.ranked()
-    in_view = np.append(lineage.records, canvas.thinned(ranked[: 1 + len(ranked) * 2 // 3]))
+    in_view = np.append(lineage.improvements, canvas.thinned(ranked[: 1 + len(ranked) * 2 // 3]))
     low, high = canvas.fit(axes, "y", fitness[in_view])
     inside = (low <= fitness[answered]) & (fitness[answered] <= high)
     _best_so_far(axes, lineage, canvas.INK, "-")
@@ -53,27 +53,27 @@ def progress(lineage: Lineage) -> Chart:
 
 def approach(lineage: Lineage) -> Chart | None:
     """The best so far's distance from the final best, which shows the last digits being won."""
-    records = lineage.records
-    if len(records) < 3:
+    improvements = lineage.improvements
+    if len(improvements) < 3:
         return None
     queries = lineage.run.queries_at
-    behind = np.abs(lineage.fitness[records[:-1]] - lineage.fitness[records[-1]])
+    behind = np.abs(lineage.fitness[improvements[:-1]] - lineage.fitness[improvements[-1]])
     axes = canvas.query_axes((canvas.HALF[0], 2.7), "fitness still to gain", queries[-1])
     floor, _ = canvas.fit(axes, "y", behind)
-    axes.step(queries[records], np.append(behind, floor), where="post", color=canvas.INK)
+    axes.step(queries[improvements], np.append(behind, floor), where="post", color=canvas.INK)
     return canvas.chart(axes, "Distance from the final best")
 
 
 def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     """For some shares of the whole gain: the queries that it took, and the fitness then."""
-    records, queries = lineage.records, lineage.run.queries_at
-    costs = lineage.trials.costs[records] / 2  # halved, so that differences cannot overflow
+    improvements, queries = lineage.improvements, lineage.run.queries_at
+    costs = lineage.trials.costs[improvements] / 2  # halved, so that differences cannot overflow
     first = costs[0] if lineage.start is None else lineage.trials.costs[lineage.start] / 2
     if first == costs[-1]:
         return []
     gained: Floats = (first - costs) / (first - costs[-1])
-    reached = {records[np.argmax(gained >= share)]: share for share in GAIN_SHARES}
-    reached[records[-1]] = 1
+    reached = {improvements[np.argmax(gained >= share)]: share for share in GAIN_SHARES}
+    reached[improvements[-1]] = 1
     return [
         (f"{100 * share:g}%", f"{queries[record]:,}", number(lineage.fitness[record], 8))
         for record, share in reached.items()
@@ -82,12 +82,12 @@ def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
 
 def comparison(lineages: Mapping[str, Lineage]) -> Chart | None:
     """The best so far of each named run."""
-    answered = {name: lineage for name, lineage in lineages.items() if len(lineage.records)}
+    answered = {name: lineage for name, lineage in lineages.items() if len(lineage.improvements)}
     if not answered:
         return None
     runs = answered.values()
     axes = canvas.query_axes(canvas.WIDE, "fitness", max(each.run.queries_at[-1] for each in runs))
-    canvas.fit(axes, "y", np.concatenate([each.fitness[each.records] for each in runs]))
+    canvas.fit(axes, "y", np.concatenate([each.fitness[each.improvements] for each in runs]))
     looks = cycle([(line, colour) for line in ("-", "--") for colour in canvas.SERIES])
     legend = {}
     for (name, lineage), (line, colour) in zip(answered.items(), looks, strict=False):
@@ -108,10 +108,10 @@ def _median_members(axes: Axes, lineage: Lineage) -> bool:
 
 
 def _best_so_far(axes: Axes, lineage: Lineage, colour: str, line: str) -> None:
-    records, queries = lineage.records, lineage.run.queries_at
+    improvements, queries = lineage.improvements, lineage.run.queries_at
     axes.step(
-        np.append(queries[records], queries[-1]),
-        lineage.fitness[np.append(records, records[-1])],
+        np.append(queries[improvements], queries[-1]),
+        lineage.fitness[np.append(improvements, improvements[-1])],
         where="post",
         color=colour,
         linestyle=line,

@@ -115,7 +115,7 @@ def _sources(lineage: Lineage, child: Genes, first: Genes, second: Genes) -> Gen
 
 
 def _fate(lineage: Lineage, number: int) -> str:
-    if number in lineage.records:
+    if number in lineage.improvements:
         return "new best"
     following = lineage.run.trials.batches[lineage.generations[number] + 1 :][:1]
     return "survives" if following and number in following[0].population else ""

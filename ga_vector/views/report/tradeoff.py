@@ -40,7 +40,7 @@ def trade_off(lineage: Lineage) -> TradeOff | None:
 
     axes = canvas.new_axes((5.6, 4.3), *names[:2])
     ranked = trials.ranked()
-    in_view = errors[np.concatenate([front, lineage.records, ranked[: len(ranked) // 2]])]
+    in_view = errors[np.concatenate([front, lineage.improvements, ranked[: len(ranked) // 2]])]
     if predicted:
         in_view = np.concatenate([in_view, predicted.errors])
     canvas.fit(axes, "x", in_view[:, 0])

@@ -21,15 +21,17 @@ LONGEST = 6
 SHORTEST_MEASURED = 3
 
 
-class Course:
+class TrainingSet:
     """A position is a list and its two pointers. Positions are numbered, so a step is a look-up."""
 
     def __init__(self, groups: int | None) -> None:
-        lessons = [every(length, groups) for length in range(LONGEST)] + [varied(LONGEST, groups)]
+        lists_by_length = [every(length, groups) for length in range(LONGEST)] + [
+            varied(LONGEST, groups)
+        ]
         self.starts: list[Indices] = []
         """For each length, its lists' positions with both pointers at 0."""
         blocks, first = [], 0
-        for lists in lessons:
+        for lists in lists_by_length:
             machines = _all_positions(lists)
             moves = first + _moves(machines)
             blocks.append((machines.sights(), moves, in_order(machines.lists), _astray(machines)))
@@ -56,7 +58,7 @@ class Course:
         positions = self.moves[positions, actions]
         return positions, self.sights[positions] + actions
 
-    def mark(self, policies: Policy) -> Floats:
+    def score(self, policies: Policy) -> Floats:
         """`(policies, 3)`: the share failed, the mean steps (0 if any failed), and the states met.
 
         Each length is an equal share, and a policy that fails one is spared the longer ones.

@@ -1,4 +1,4 @@
-"""The parts of a run, opened and joined: its journal, its evaluator and the gate between them."""
+"""What a run works with: its journal, its evaluator and the gate between them."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -22,7 +22,7 @@ from ga_vector.workers import open_pool
 
 
 @dataclass(frozen=True)
-class Parts:
+class RunContext:
     settings: Settings
     earlier: Settings
     """The settings that the run had until now."""
@@ -42,7 +42,7 @@ class Parts:
 
 
 @contextmanager
-def open_parts(
+def open_context(
     settings: Settings,
     folder: Path,
     resume: bool,
@@ -51,7 +51,7 @@ def open_parts(
     observer: Observer,
     cancellation: Cancellation,
     wait: bool,
-) -> Iterator[Parts]:
+) -> Iterator[RunContext]:
     with ExitStack() as stack:
         enter, is_mock = stack.enter_context, settings.evaluator.is_mock
         if resume:
@@ -77,7 +77,7 @@ def open_parts(
             journal, evaluator, pool=pool, cancellation=cancellation, listener=monitor, wait=wait
         )
         overlaps = pool.size > 1 and not is_paid and settings.search.batch is None
-        parts = Parts(
+        context = RunContext(
             settings,
             earlier,
             journal.fact("history"),
@@ -89,7 +89,7 @@ def open_parts(
             overlaps,
         )
         with cancellation.catching_signals():
-            yield parts
+            yield context
 
 
 def _check_changes(earlier: Settings, settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""The examination that a policy must pass before it is written out."""
+"""The verification that a policy must pass before it is written out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ LONG_LISTS = 20
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     fault: str | None
     """What the policy got wrong first, if anything."""
     lists: int
@@ -26,9 +26,9 @@ class Verdict:
     """`(STATES,)`: the states that it met. Its actions in the others do not matter."""
 
 
-def examine(policy: Policy, groups: int | None, rng: Generator) -> Verdict:
+def verify(policy: Policy, groups: int | None, rng: Generator) -> Verification:
     met, passed = np.zeros(STATES, bool), 0
-    for lists in _papers(groups, rng):
+    for lists in _test_lists(groups, rng):
         arranged = 0
         for machines, states in follow(policy, lists):
             met[states] = True
@@ -37,12 +37,12 @@ def examine(policy: Policy, groups: int | None, rng: Generator) -> Verdict:
                 arranged += int(in_order(machines.lists[stopping]).sum())
         if arranged < len(lists):
             fault = f"{len(lists) - arranged:,} of {len(lists):,} lists of {lists.shape[1]} items"
-            return Verdict(fault, passed, met)
+            return Verification(fault, passed, met)
         passed += arranged
-    return Verdict(None, passed, met)
+    return Verification(None, passed, met)
 
 
-def _papers(groups: int | None, rng: Generator) -> Iterator[Lists]:
+def _test_lists(groups: int | None, rng: Generator) -> Iterator[Lists]:
     for length in range(LONGEST_WITH_TIES + 1):
         yield every(length, groups)
     yield varied(LONGEST_WITH_TIES + 1, groups)

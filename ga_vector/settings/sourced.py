@@ -10,9 +10,9 @@ from ga_vector.settings.schema import fields_of, sections
 
 
 @dataclass(frozen=True)
-class Given:
+class SourcedValue:
     value: Any
-    """A mapping's value is a dict of `Given`. Anything else, lists included, is plain."""
+    """A mapping's value is a dict of `SourcedValue`. Anything else, lists included, is plain."""
     place: str
     """A file and line, or a flag."""
     folder: Path = field(default_factory=Path)
@@ -25,7 +25,7 @@ class Given:
         return cls(value, place)
 
     @property
-    def children(self) -> dict[str, "Given"]:
+    def children(self) -> dict[str, "SourcedValue"]:
         return self.value if isinstance(self.value, dict) else {}
 
     @property
@@ -37,13 +37,13 @@ class Given:
             return {name: child.plain() for name, child in self.children.items()}
         return self.value
 
-    def nearest(self, key: Sequence[str]) -> "Given":
+    def nearest(self, key: Sequence[str]) -> "SourcedValue":
         """The value of a key or, if it was left out, the section that would hold it."""
         if key and key[0] in self.children:
             return self.children[key[0]].nearest(key[1:])
         return self
 
-    def merged(self, above: "Given", model: type[Section] | None = None) -> "Given":
+    def merged(self, above: "SourcedValue", model: type[Section] | None = None) -> "SourcedValue":
         """This mapping with another laid over it. A model supplies the kinds that are left out."""
         children = dict(self.children)
         for name, new in above.children.items():
@@ -62,7 +62,9 @@ class Given:
         return replace(self, value=children)
 
 
-def _section(old: Given | None, new: Given, kinds: Mapping[str | None, type[Section]]) -> Given:
+def _section(
+    old: SourcedValue | None, new: SourcedValue, kinds: Mapping[str | None, type[Section]]
+) -> SourcedValue:
     # One kind's keys mean nothing to another, so a new kind starts afresh.
     if old is None or not isinstance(old.value, dict) or _changes_kind(old, new):
         kind = new.kind or next(iter(kinds), None)
@@ -70,5 +72,5 @@ def _section(old: Given | None, new: Given, kinds: Mapping[str | None, type[Sect
     return old.merged(new, kinds.get(old.kind))
 
 
-def _changes_kind(old: Given, new: Given) -> bool:
+def _changes_kind(old: SourcedValue, new: SourcedValue) -> bool:
     return None not in (old.kind, new.kind) and old.kind != new.kind
