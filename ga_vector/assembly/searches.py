@@ -7,7 +7,6 @@ from ga_vector.assembly.spaces import build_space
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
-from ga_vector.inputs.history import History
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.search import Search
 from ga_vector.search.strategies import STRATEGIES
@@ -34,5 +33,7 @@ def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> Hints
     """The rows of a user's old log."""
     if not isinstance(settings.space, VectorSettings):
         raise InputError(f"{history}: only a vector space can start from a history.")
+    from ga_vector.inputs.history import History
+
     box = settings.space.box()
     return History(history, len(box.low), names, box.holds).hints()

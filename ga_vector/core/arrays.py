@@ -42,19 +42,24 @@ def empty(dtype: type = float) -> Any:
 class GrowingArray:
     """An array that grows by doubling, so that adding a row takes constant time."""
 
-    def __init__(self, dtype: type = float) -> None:
-        self._room: Genes = np.empty(0, dtype)
-        self._length = 0
+    def __init__(self, fill: float = 0.0, *shape: int) -> None:
+        """`fill` and `shape` are those of a row that `grow` adds."""
+        self._fill = fill
+        self._room: Genes = np.full((0, *shape), fill)
+        self.rows = self._room
 
-    @property
-    def rows(self) -> Genes:
-        return self._room[: self._length]
+    def grow(self, count: int) -> None:
+        start, room = len(self.rows), self._room
+        if start + count > len(room):
+            self._room = np.empty((2 * start + count, *room.shape[1:]), room.dtype)
+            self._room[:start] = self.rows
+        self.rows = self._room[: start + count]
+        self.rows[start:] = self._fill
 
     def extend(self, rows: Genes) -> None:
-        start, end = self._length, self._length + len(rows)
-        if end > len(self._room):
-            filled, self._room = self.rows, np.empty((end + start, *rows.shape[1:]), rows.dtype)
-            if start:
-                self._room[:start] = filled
+        """The first rows fix the type and the shape."""
+        if not (start := len(self.rows)):
+            self.rows = self._room = rows[:0]
         if len(rows):
-            self._room[start:end], self._length = rows, end
+            self.grow(len(rows))
+            self.rows[start:] = rows

@@ -3,13 +3,12 @@
 from bisect import bisect
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ga_vector.core.arrays import Arrays, Floats, Genes, GrowingArray, Indices, Mask
-from ga_vector.core.batch import NO_PARENT, REPEATS, Batch, Findings, Origin
+from ga_vector.core.batch import NO_PARENT, Batch, Findings, Origin
 from ga_vector.core.objective import Objective
 
 
@@ -28,6 +27,10 @@ class State(IntEnum):
     """Set aside: it dates from before the evaluator changed."""
     WITHDRAWN = 6
     """Never sent, since the settings or the evaluator changed first."""
+
+
+# By state. Numpy is slow to compare an array with an enum's member.
+_IS_ANSWERED = np.array([state in (State.ANSWERED, State.REUSED) for state in State])
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,17 @@ class Trials:
         """The first trial under the present seed, objective and evaluator."""
         self.lowest: int | None = None
         """The trial with the least cost. What to report is for `search.recommend` to say."""
+        self._originals: dict[int, int] = {}
         self._told: list[int] = []
-        self._candidates, self._errors, self._costs = GrowingArray(), GrowingArray(), GrowingArray()
-        self._states, self._order = GrowingArray(np.intp), GrowingArray(np.intp)
+        self._candidates, self._order = GrowingArray(), GrowingArray(0)
+        self._errors = GrowingArray(np.nan, len(objective.names))
+        self._costs, self._states = GrowingArray(np.inf), GrowingArray(State.PENDING.value)
         self._pending: set[int] = set()
-        self._ids: dict[bytes, int] = {}
+        self._ids: dict[int, int] = {}
         self._indexed = 0
 
     def __len__(self) -> int:
-        return len(self._costs.rows)
+        return len(self._states.rows)
 
     def __getitem__(self, id: int) -> Trial:
         place = bisect(self.firsts, id) - 1
@@ -115,15 +120,13 @@ class Trials:
     @property
     def proposed(self) -> Indices:
         """The trials that are no checks. A strategy that counts only these ignores any resume."""
-        checks = [id for group in self.repeats.values() for id in group[1:]]
-        return np.delete(np.arange(len(self)), checks)
+        return np.delete(np.arange(len(self)), list(self._originals))
 
     @property
     def without_gain(self) -> int:
         """How many have been proposed in this epoch since the lowest, which counts too."""
         since = max(self.first_of(self.lowest) if self.lowest else 0, self.epoch)
-        checks = sum(id >= since for group in self.repeats.values() for id in group[1:])
-        return len(self) - since - checks
+        return len(self) - since - sum(id >= since for id in self._originals)
 
     @property
     def previous(self) -> Batch | None:
@@ -137,14 +140,12 @@ class Trials:
 
     def answered(self, ids: ArrayLike) -> Mask:
         """Which of these have an answer that is not set aside."""
-        states = self.states[np.asarray(ids, np.intp)]
-        answered: Mask = (states == State.ANSWERED) | (states == State.REUSED)
+        answered: Mask = _IS_ANSWERED[self.states[np.asarray(ids, np.intp)]]
         return answered
 
     def first_of(self, id: int) -> int:
         """The first trial of this one's candidate."""
-        trial = self[id]
-        return trial.parents[0] if trial.origin in REPEATS else trial.id
+        return self._originals.get(id, int(id))
 
     def add(self, batch: Batch, told: int | None = None) -> Indices:
         """Take in a batch as pending trials. `told` is how many had settled when it was made."""
@@ -152,15 +153,15 @@ class Trials:
         if batch.is_check:
             for id, original in enumerate(batch.parents[:, 0].tolist(), first):
                 self.repeats.setdefault(original, [original]).append(id)
+                self._originals[id] = original
         else:
             self.generations.append(len(self.batches))
         self.firsts.append(first)
         self._told.append(len(self.order) if told is None else told)
         self._pending.update(range(first, first + count))
         self._candidates.extend(batch.candidates)
-        self._errors.extend(np.full((count, len(self.objective.names)), np.nan))
-        self._costs.extend(np.full(count, np.inf))
-        self._states.extend(np.zeros(count, np.intp))
+        for array in self._errors, self._costs, self._states:
+            array.grow(count)
         if batch.state is not None or batch.findings is not None:
             self.state = self.state if batch.state is None else batch.state
             earlier, self.findings = self.findings, batch.findings or self.findings
@@ -177,7 +178,7 @@ class Trials:
         self._order.extend(ids)
         if errors is not None:
             self.errors[ids] = errors
-        self._mark(ids, states)
+        self._mark(ids, states, is_news=True)
 
     def set_aside(self, ids: ArrayLike, state: State) -> None:
         """Never use these answers again. After stale ones the search starts afresh."""
@@ -188,8 +189,8 @@ class Trials:
 
     def rescore(self, objective: Objective) -> None:
         if len(objective.names) != len(self.objective.names):  # so nothing is answered yet
-            self._errors = GrowingArray()
-            self._errors.extend(np.full((len(self), len(objective.names)), np.nan))
+            self._errors = GrowingArray(np.nan, len(objective.names))
+            self._errors.grow(len(self))
         self.objective = objective
         self._mark(np.arange(len(self)), self.states)
 
@@ -208,33 +209,34 @@ class Trials:
 
     def fresh(self, candidates: Genes) -> Indices:
         """The rows that have no such trial, each repeat counted once."""
-        known, rows = self._index(), dict[bytes, int]()
+        known, rows = self._index(), dict[int, int]()
         for row, fingerprint in enumerate(map(_fingerprint, candidates)):
             if fingerprint not in known:
                 rows.setdefault(fingerprint, row)
         return np.fromiter(rows.values(), np.intp, len(rows))
 
-    def _mark(self, ids: Indices, states: ArrayLike) -> None:
+    def _mark(self, ids: Indices, states: ArrayLike, is_news: bool = False) -> None:
+        """`is_news` says that they were pending, so that no other trial can become the lowest."""
         if not len(ids):
             return
-        rescored = bool(self.states[ids].any())
         self.states[ids] = states
         costs = self.costs_of(self.errors[ids], self.candidates[ids])
-        costs[~self.answered(ids)] = np.inf
-        if (self.states[ids] >= State.WRONG).any():
-            self._ids, self._indexed = {}, 0
+        if not (answered := self.answered(ids)).all():
+            costs[~answered] = np.inf
+            if self.states[ids].max() >= State.STALE:
+                self._ids, self._indexed = {}, 0
         self.costs[ids] = costs
-        marked = set(ids.tolist()) if self.repeats else set()
-        for group in self.repeats.values():
-            if not marked.isdisjoint(group):
-                self._keep_median(np.array(group))
-                rescored = True
-        if rescored:
-            ids = np.arange(len(self))
-        elif self.lowest is not None:
-            ids = np.append(ids, self.lowest)
-        least = (costs := self.costs[ids]).min()
-        self.lowest = int(ids[costs == least].min()) if least < np.inf else None
+        if self.repeats:
+            listed = ids.tolist()
+            for first in self.repeats.keys() & map(self._originals.get, listed, listed):
+                self._keep_median(np.array(self.repeats[first]))
+                is_news = False
+        least = (costs if is_news else self.costs).min()
+        if not is_news:
+            self.lowest = int(self.costs.argmin()) if least < np.inf else None
+        elif self.lowest is None or least <= self.costs[self.lowest]:
+            ids = ids if self.lowest is None else np.append(ids, self.lowest)
+            self.lowest = int(ids[self.costs[ids] == least].min()) if least < np.inf else None
 
     def _keep_median(self, group: Indices) -> None:
         """Of two answers that differ the worse counts, so that no one reply can make a best."""
@@ -244,7 +246,7 @@ class Trials:
             median = np.sort(costs)[len(costs) // 2]
             self.costs[group[costs == median][0]] = median
 
-    def _index(self) -> dict[bytes, int]:
+    def _index(self) -> dict[int, int]:
         """Made on demand, since most readers of a run never look a candidate up."""
         ids = np.arange(self._indexed, len(self))
         ids, self._indexed = ids[self.states[ids] < State.STALE], len(self)
@@ -253,5 +255,6 @@ class Trials:
         return self._ids
 
 
-def _fingerprint(candidate: Genes) -> bytes:
-    return blake2b(candidate.tobytes(), digest_size=16).digest()
+def _fingerprint(candidate: Genes) -> int:
+    """64 bits, which two of a million candidates share in one run of thirty million."""
+    return hash(candidate.tobytes())

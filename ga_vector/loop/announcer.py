@@ -18,7 +18,7 @@ class Announcer(Listener):
         self._wait: Wait | None = None
 
     def recorded(self) -> None:
-        note_best(self._journal, wary=True)
+        note_best(self._journal, recommend.best(self._journal.trials, wary=True))
 
     def failed(self, failure: Failure) -> None:
         self.last_failure = failure
@@ -32,9 +32,8 @@ class Announcer(Listener):
         self._say(text)
 
 
-def note_best(journal: Journal, wary: bool) -> Scored | None:
+def note_best(journal: Journal, id: int | None) -> Scored | None:
     """Copy the best into the totals, so that `status` need not read the trials."""
-    id = recommend.best(journal.trials, wary=wary)
     best = None if id is None else recommend.scored(journal.trials, id)
     journal.totals.errors = dict(best.errors) if best else None
     journal.totals.fitness = best.fitness if best else None

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ga_vector.core.agreement import Scrutiny
-from ga_vector.core.batch import Batch
+from ga_vector.core.batch import Batch, Findings
 from ga_vector.core.progress import Observer, Outcome, Progress, Scored, Wait
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused
@@ -15,6 +15,7 @@ from ga_vector.gate.listener import Listener
 from ga_vector.loop.announcer import note_best
 from ga_vector.search import recommend
 from ga_vector.search.search import Search
+from ga_vector.settings.objective import FEWEST_RESIDUALS
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import writing_in
 from ga_vector.store.journal import Journal
@@ -36,6 +37,7 @@ class Monitor(Listener):
         self._activity = "starting"
         self._wait: Wait | None = None
         self._best: Scored | None = None
+        self._noted: tuple[int | None, Findings | None] = None, None
         self._trend = array("d")
         self._quota_left: int | None = None
         self._failures = 0
@@ -63,13 +65,17 @@ class Monitor(Listener):
         self._show()
 
     def recorded(self) -> None:
-        self._best = note_best(self._journal, self._is_wary)
+        trials = self._trials
+        id = recommend.best(trials, wary=self._is_wary)
+        # Few answers change the best, and this is called for each.
+        if id != self._noted[0] or trials.findings is not self._noted[1]:
+            self._noted = id, trials.findings
+            self._best = note_best(self._journal, id)
 
     def answered(self, count: int) -> None:
-        trials = self._trials
-        self._settings.objective.check_signs(
-            trials.objective.names, trials.errors[trials.order[-count:]]
-        )
+        trials, names = self._trials, self._trials.objective.names
+        if len(names) >= FEWEST_RESIDUALS:
+            self._settings.objective.check_signs(names, trials.errors[trials.order[-count:]])
         if self._best:
             self._trend.extend([self._best.fitness] * count)
         self._show()
@@ -125,8 +131,8 @@ class Monitor(Listener):
         )
 
     def _start(self) -> int | None:
-        starts = self._search.genetic.space.starts if self._search else ()
-        return recommend.best_among(self._trials, starts)
+        search = self._search
+        return recommend.best_among(self._trials, search.genetic.space.starts) if search else None
 
     def _write_files(self, folder: Path) -> list[Path]:
         files = self._settings.space.files(self._best.candidate) if self._best else {}

@@ -36,8 +36,8 @@ class SavedRun:
         folder = Path(folder)
         with Journal.read(folder) as journal:
             settings = load(Settings, stored=journal.fact("settings")).settings
-            trials = journal.load(settings.objective.build(journal.names))
-            queries_at = np.maximum.accumulate(journal.queries_at())
+            trials, queries_at = journal.read_trials(settings.objective.build(journal.names))
+            queries_at = np.maximum.accumulate(queries_at)
             requests = journal.requests()
             return cls(
                 folder, settings, trials, queries_at, requests, journal.hints, journal.totals
@@ -59,7 +59,7 @@ class SavedRun:
 
     @property
     def best(self) -> int | None:
-        return int(self.leaders[0]) if len(self.leaders) else None
+        return recommend.best(self.trials, wary=self._is_wary)
 
     @property
     def confirmed(self) -> bool:

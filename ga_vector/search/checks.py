@@ -57,12 +57,15 @@ def opening_check(trials: Trials, scrutiny: Scrutiny, since: int) -> Batch | Non
 def next_check(trials: Trials, scrutiny: Scrutiny) -> Batch | None:
     if trials.lowest is None or not scrutiny or is_checking(trials):
         return None
+    if trials.batches[-1].is_check and (check := _follow_up(trials)):
+        return check
+    if not (check := _suspect(trials)):
+        return None
     cleared = sum(
         trials.states[first] < State.WRONG and trials[group[1]].origin is Origin.SUSPECT
         for first, group in trials.repeats.items()
     )
-    is_due = len(trials.order) > trials.lowest + SUSPECT_AFTER * BACKOFF**cleared
-    return _follow_up(trials) or (_suspect(trials) if is_due else None)
+    return check if len(trials.order) > trials.lowest + SUSPECT_AFTER * BACKOFF**cleared else None
 
 
 def closing_check(trials: Trials, scrutiny: Scrutiny) -> Batch | None:
@@ -76,7 +79,7 @@ def last_check(trials: Trials, scrutiny: Scrutiny) -> Batch | None:
 
 
 def is_checking(trials: Trials) -> bool:
-    return bool(trials.repeats) and trials.states[_newest_group(trials)[-1]] == State.PENDING
+    return bool(trials.repeats) and int(trials.states[_newest_group(trials)[-1]]) == State.PENDING
 
 
 def review(trials: Trials) -> Verdict | None:

@@ -1,10 +1,8 @@
 """The one place that says which trial is best, and what it is worth."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.arrays import Genes, Indices
 from ga_vector.core.progress import Scored
 from ga_vector.core.trials import State, Trials
 from ga_vector.search.repeats import is_borne_out
@@ -41,11 +39,13 @@ def leaders(trials: Trials, *, wary: bool = False) -> Indices:
     return np.array([first, *others][:LEADERS], np.intp)
 
 
-def best_among(trials: Trials, candidates: Iterable[Genes]) -> int | None:
+def best_among(trials: Trials, candidates: Genes) -> int | None:
     """The lowest trial of these candidates, if any has an answer."""
-    ids = [id for id in map(trials.id_of, candidates) if id is not None]
-    groups = [each for id in ids for each in trials.repeats.get(trials.first_of(id), [id])]
-    return next(iter(trials.ranked(np.array(groups, np.intp)).tolist()), None)
+    if not len(candidates) or not len(trials):
+        return None
+    wanted = {row.tobytes() for row in candidates.astype(trials.candidates.dtype)}
+    alike = trials.ranked(np.flatnonzero(np.isin(trials.candidates[:, -1], candidates[:, -1])))
+    return next((id for id in alike.tolist() if trials.candidates[id].tobytes() in wanted), None)
 
 
 def scored(trials: Trials, id: int) -> Scored:
@@ -72,32 +72,37 @@ def is_confirmed(trials: Trials, id: int, *, wary: bool) -> bool:
 
 def stands_out(trials: Trials) -> bool:
     """Whether the lowest cost is far below the others, and no model saw that coming."""
-    costs = _unforeseen_lead(trials)
+    costs = _lowest_costs(trials, RUNNERS_UP + 1)
     is_alone = len(costs) > RUNNERS_UP and (costs[1] - costs[0]) / LEAD > costs[-1] - costs[1]
-    return bool(is_alone) or _is_gross(costs)
+    return (is_alone or _is_gross(costs)) and not _was_foreseen(trials, costs)
 
 
 def too_good(trials: Trials) -> int | None:
     """The lowest trial, if nothing bears it out and it is an order of magnitude ahead."""
     lowest = trials.lowest
-    if lowest is None or is_borne_out(trials, lowest):
+    if lowest is None or not _is_gross(costs := _lowest_costs(trials, 2)):
         return None
-    return lowest if _is_gross(_unforeseen_lead(trials)) else None
+    return None if _was_foreseen(trials, costs) or is_borne_out(trials, lowest) else lowest
 
 
-def _is_gross(costs: Floats) -> bool:
+def _is_gross(costs: list[float]) -> bool:
     return len(costs) > 1 and costs[1] - costs[0] > (1 - 1 / LEAD) * abs(costs[1])
 
 
-def _unforeseen_lead(trials: Trials) -> Floats:
-    """The lowest few distinct costs, quartered so that no difference overflows; else none."""
+def _was_foreseen(trials: Trials, costs: list[float]) -> bool:
     assert trials.lowest is not None
-    costs = np.sort(trials.costs[max(0, trials.lowest - NEARBY) : trials.lowest + NEARBY]) / 4
-    costs, leader = costs[np.isfinite(costs)], trials[trials.lowest]
-    if len(costs) < 2 or costs[0] == costs[1]:
-        return np.empty(0)
-    if leader.predicted is not None:
-        expected = trials.costs_of(leader.predicted[None], leader.candidate[None])[0] / 4
-        if costs[1] - expected > FORESEEN * (costs[1] - costs[0]):
-            return np.empty(0)
-    return np.unique(costs)[: RUNNERS_UP + 1]
+    leader = trials[trials.lowest]
+    if leader.predicted is None:
+        return False
+    expected = float(trials.costs_of(leader.predicted[None], leader.candidate[None])[0]) / 4
+    return costs[1] - expected > FORESEEN * (costs[1] - costs[0])
+
+
+def _lowest_costs(trials: Trials, count: int) -> list[float]:
+    """Distinct, and quartered so that no difference overflows. None if the lowest is a tie."""
+    assert trials.lowest is not None
+    nearby = np.sort(trials.costs[max(0, trials.lowest - NEARBY) : trials.lowest + NEARBY])
+    if len(nearby) < 2 or nearby[0] == nearby[1]:
+        return []
+    distinct = nearby[1:][nearby[1:] != nearby[:-1]][: count - 1]
+    return [cost / 4 for cost in (float(nearby[0]), *distinct.tolist()) if cost < np.inf]

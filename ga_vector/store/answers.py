@@ -85,13 +85,12 @@ class Answers:
 
     def _insert(self, answer: Answer, reason: str | None = None) -> bool:
         reason = reason or answer.set_aside
-        self._database.run(
+        return self._database.changes(
             "INSERT OR IGNORE INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(self._account, answer.question, answer.run, min(answer.time, time.time())),
             *(fingerprint(answer.candidate), to_npy(answer.candidate), _raw(answer.errors)),
             *(reason and time.time(), reason),
         )
-        return bool(self._database.value("SELECT changes()"))
 
     def _set_aside(self, reason: str, condition: str, *values: object) -> None:
         update = "UPDATE answers SET set_aside = ?, reason = ? WHERE set_aside IS NULL"

@@ -119,6 +119,11 @@ class Database:
         with self._explained():
             return self._joined().execute(statement, values).lastrowid or 0
 
+    def changes(self, statement: str, *values: object) -> bool:
+        """Whether it changed any row."""
+        with self._explained():
+            return self._joined().execute(statement, values).rowcount > 0
+
     def run_for_each(self, statement: str, rows: Iterable[Row]) -> None:
         with self._explained():
             self._joined().executemany(statement, rows)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -109,36 +110,32 @@ class Journal:
 
     def load(self, objective: Objective) -> Trials:
         """Take up the trials, to add to them."""
-        self.trials = self.read_trials(objective)
+        self.trials, _ = self.read_trials(objective)
         return self.trials
 
-    def read_trials(self, objective: Objective) -> Trials:
-        """The trials, settled in their recorded order and scored by this objective."""
+    def read_trials(self, objective: Objective) -> tuple[Trials, Indices]:
+        """The trials, in their recorded order, and the queries charged when each one settled."""
         trials, run, width = Trials(objective), self._database.run, len(objective.names)
         with self._database.parsing():
             for _, *row, told in run("SELECT * FROM batches ORDER BY generation"):
                 trials.add(batch_from_row(tuple(row)), len(trials) if told is None else told)
             trials.state, trials.epoch = self._arrays("state"), self.fact("epoch") or 0
             trials.findings = Findings.of(self._arrays("findings"))
-            select = "SELECT id, state, errors FROM trials ORDER BY coalesce(position, id)"
-            if rows := run(select):
-                ids, states, data = zip(*rows, strict=True)
+            queries_at = np.zeros(len(trials), np.intp)
+            if rows := run("SELECT id, state, queries, coalesce(position, id), errors FROM trials"):
+                ids, states, queries, positions = (
+                    np.fromiter(map(itemgetter(column), rows), np.intp) for column in range(4)
+                )
+                if ids.min() < 0 or not np.isin(states, list(State)).all():
+                    raise ValueError("a trial is out of place")
                 blank = raw(np.full(width, np.nan), FLOAT)
-                errors = np.frombuffer(b"".join([each or blank for each in data]), FLOAT)
-                for state in set(states):
-                    State(state)
-                trials.settle(ids, states, errors.reshape(len(ids), width))
+                errors = np.frombuffer(b"".join([row[4] or blank for row in rows]), FLOAT)
+                del rows
+                order = np.argsort(positions, kind="stable")
+                trials.settle(ids[order], states[order], errors.reshape(len(ids), width)[order])
+                queries_at[ids] = queries
             _check_ids(trials)
-        return trials
-
-    def queries_at(self) -> Indices:
-        """For each trial, the queries charged when it settled; 0 while it is pending."""
-        queries = np.zeros(len(self.trials), np.intp)
-        with self._database.parsing():
-            if rows := self._database.run("SELECT id, queries FROM trials"):
-                ids, counts = np.array(rows).T
-                queries[ids] = counts
-        return queries
+        return trials, queries_at
 
     def add(self, batch: Batch) -> list[int]:
         """Record a batch, before any of it is sent. Returns the ids of its trials."""

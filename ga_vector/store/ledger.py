@@ -50,6 +50,7 @@ class Ledger:
         self.fold_if_due = database.fold_if_due
         self._database = database
         self._holder = holder
+        self._sent = 0.0
         with self.transaction():
             if not (salt := database.value("SELECT bytes FROM salt")):
                 database.run("INSERT INTO salt VALUES (?)", salt := os.urandom(16))
@@ -108,10 +109,8 @@ class Ledger:
     def charge(self, run: str, candidate: Genes | None) -> tuple[int, float]:
         """Count a request that is about to leave, and claim its candidate. Its row and its time."""
         # The time names the request, so on a coarse clock no two may share one.
-        select = "SELECT sent FROM requests WHERE account = ? AND run = ? AND sent = ?"
         now = time.time()
-        while self._database.value(select, self._id, run, now):
-            now += 1e-6
+        now = self._sent = self._sent + 1e-6 if 0 <= self._sent - now < 1 else now
         self._database.run("UPDATE accounts SET last_sent = ? WHERE id = ?", now, self._id)
         payment = Payment(now, None if candidate is None else fingerprint(candidate), run, now)
         return self._insert(payment, self._holder.name), now
@@ -123,6 +122,11 @@ class Ledger:
 
     def refund(self, request: int) -> None:
         self._database.run("DELETE FROM requests WHERE id = ?", request)
+
+    def sent_by(self, run: str) -> set[float]:
+        """The times that name a run's requests."""
+        select = "SELECT sent FROM requests WHERE account = ? AND run = ?"
+        return {sent for (sent,) in self._database.run(select, self._id, run)}
 
     def knows(self, payment: Payment) -> bool:
         select = "SELECT 1 FROM requests WHERE account = ? AND"

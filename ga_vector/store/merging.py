@@ -81,7 +81,7 @@ def take_in_neighbours(ledger: Ledger, folder: Path) -> None:
 
 
 def _take_in_ledger(ledger: Ledger, path: Path, taken: Taken) -> None:
-    account, payments, answers = ledger.account, list[Payment](), list[Answer]()
+    account, payments, ids = ledger.account, list[Payment](), []
     with Database.read(path, LEDGER_FORMAT) as database:
         salt = database.value("SELECT bytes FROM salt")
         for id, server, key_hash in database.run("SELECT id, server, key_hash FROM accounts"):
@@ -89,10 +89,12 @@ def _take_in_ledger(ledger: Ledger, path: Path, taken: Taken) -> None:
                 select = "SELECT time, fingerprint, run, sent, source FROM requests"
                 rows = database.run(f"{select} WHERE account = ? ORDER BY time", id)
                 payments += [Payment(*row) for row in rows]
-                if not _is_known(ledger, payments):
-                    answers += Answers(database, id, account.question).all()
-    if not _is_known(ledger, payments):
-        _take_in(ledger, payments, answers, taken)
+                ids.append(id)
+        with ledger.transaction():
+            if all(map(ledger.knows, payments)):
+                return
+        answers = [each for id in ids for each in Answers(database, id, account.question).all()]
+    _take_in(ledger, payments, answers, taken)
 
 
 def _take_in_journal(ledger: Ledger, journal: Journal, taken: Taken) -> None:
@@ -103,9 +105,10 @@ def _take_in_journal(ledger: Ledger, journal: Journal, taken: Taken) -> None:
         return next((ours[each] for each in known[::-1] if each.first <= request.id), not known)
 
     requests = [each for each in journal.requests() if each.fate != Fate.UNSENT and is_ours(each)]
-    if _is_known(ledger, [Payment(each.sent, None, run, each.sent) for each in requests]):
-        return
-    trials = journal.read_trials(Objective(journal.names, (1.0,) * len(journal.names)))
+    with ledger.transaction():
+        if ledger.sent_by(run) >= {each.sent for each in requests}:
+            return
+    trials, _ = journal.read_trials(Objective(journal.names, (1.0,) * len(journal.names)))
     payments = [
         Payment(each.sent, _fingerprint(trials, each.trial), run, each.sent) for each in requests
     ]
@@ -120,11 +123,6 @@ def _take_in_journal(ledger: Ledger, journal: Journal, taken: Taken) -> None:
         if id is not None and np.isfinite((trial := trials[id]).errors).all()
     ]
     _take_in(ledger, payments, answers, taken)
-
-
-def _is_known(ledger: Ledger, payments: list[Payment]) -> bool:
-    with ledger.transaction():
-        return all(map(ledger.knows, payments))
 
 
 def _take_in(

@@ -65,3 +65,9 @@ def test_a_request_counts_until_the_next_reset(hour, frees):
 
     assert quota.expiry(requested) == pytest.approx(expiry, abs=1e-3)
     assert quota.counted_since(expiry - 1) < requested < quota.counted_since(expiry + 1)
+
+
+def test_on_a_coarse_clock_each_request_still_has_a_time_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 2e9)
+    with account(tmp_path) as ledger, ledger.transaction():
+        assert len({ledger.charge("run", None)[1] for _ in range(3)}) == 3
