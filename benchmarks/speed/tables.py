@@ -130,6 +130,7 @@ def workers(bench):
         yield "1", words(plain), f"{alone:.1f}", ""
         yield row("8 threads", "threads", plain)
         yield row("8 threads", "threads", plain | {"population": 10})
+        yield row("8 threads", "threads", plain | {"population": 10, "batch": 1})
         yield row("8 threads", "threads", {"guide": "auto", "batch": 8})
         yield row("8 processes", "processes", plain)
         yield row("8 Dask workers", "dask", plain)

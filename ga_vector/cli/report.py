@@ -29,7 +29,7 @@ def report(
     from ga_vector.views.report.page import render
     from ga_vector.views.words import printable
 
-    # `runs/*` also names the ledger, and an earlier comparison.
+    # `runs/*` also names files, such as an earlier comparison.
     runs = [run for run in dict.fromkeys(map(find_run, runs)) if not run.is_file()] or runs
     if out is None:
         out = runs[0] / "report.html" if len(runs) == 1 else runs[0].parent / "comparison.html"

@@ -1,4 +1,4 @@
-"""ChildProcess processes that never outlive this one, however it ends."""
+"""Child processes that never outlive this one, however it ends."""
 
 import os
 import signal

@@ -106,8 +106,8 @@ def test_closing_ends_the_commands_in_flight(tmp_path):
 
 def test_a_killed_owner_leaves_no_orphan(tmp_path):
     arguments = json.dumps(["sh", "-c", STUCK])
-    imports = "from ga_vector.runtime.subprocesses import Child"
-    code = f"{imports}; child = Child({arguments}); child.process.wait()"
+    imports = "from ga_vector.runtime.subprocesses import ChildProcess"
+    code = f"{imports}; child = ChildProcess({arguments}); child.process.wait()"
     with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) as owner:
         [pids] = wait_until(lambda: logged(tmp_path, "pids"))
         assert all(map(is_running, pids))
