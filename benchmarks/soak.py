@@ -114,7 +114,9 @@ def soak(runs, config, seed, luck, most_kills):
         if killed.stop is Stop.BUDGET:
             owed = len(answers(whole.trials)) - len(answers(killed.trials))
             killed = subject.finish(BUDGET + owed + 2)
+    kept = set(map(tuple, killed.trials.candidates[killed.trials.ranked()].tolist()))
     promises = {
+        "no answer lost": kept >= {tuple(request.vector) for request in server.requests},
         "the same candidates and answers": np.array_equal(
             answers(killed.trials), answers(whole.trials)
         ),
@@ -122,7 +124,11 @@ def soak(runs, config, seed, luck, most_kills):
         "repeats within the requests in flight": subject.repeats() <= kills * workers,
         "every request counted": killed.totals.queries >= len(server.requests),
     }
-    return kills, subject.repeats(), broken + [name for name, kept in promises.items() if not kept]
+    return (
+        kills,
+        subject.repeats(),
+        broken + [name for name, holds in promises.items() if not holds],
+    )
 
 
 def main():
