@@ -1,7 +1,7 @@
 """From nothing to a checked policy: Q-learning, then the GA, then the verification."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 
 import numpy as np
@@ -98,7 +98,7 @@ def evolve(
     search = Search(trials, genetic, genetic, int(rng.integers(2**32)), Scrutiny.NONE)
     while idle < patience and not isinstance(batch := search.ask(), Stop):
         before = trials.lowest
-        search.tell(trials.add(batch), training_set.score(batch.candidates))
+        search.tell(trials.add(replace(batch, crossed=None)), training_set.score(batch.candidates))
         idle = idle + 1 if trials.lowest == before else 0
         yield _scored(trials.candidates[trials.lowest].copy(), trials.errors[trials.lowest])
 

@@ -16,6 +16,9 @@ from tempfile import TemporaryDirectory
 from tokenize import TokenError
 from typing import Any
 
+import numpy as np
+
+from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.store.disks import is_local
 
@@ -108,6 +111,10 @@ class Database:
     def run(self, statement: str, *values: object) -> list[Row]:
         with self._explained():
             return self._joined().execute(statement, values).fetchall()
+
+    def array(self, row: np.dtype[Any], statement: str, *values: object) -> Genes:
+        with self._explained():
+            return np.fromiter(self._joined().execute(statement, values), row)
 
     def value(self, statement: str, *values: object) -> Any:
         """The first column of the first row, or None."""

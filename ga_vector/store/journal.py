@@ -5,15 +5,14 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
-from ga_vector.core.arrays import Arrays, Floats, Indices
-from ga_vector.core.batch import NO_PARENT, Batch, Findings, Hints
+from ga_vector.core.arrays import Arrays, Floats, Genes, Indices
+from ga_vector.core.batch import Batch, Findings, Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
@@ -22,7 +21,15 @@ from ga_vector.store.database import Database
 from ga_vector.store.folders import DRAFT, JOURNAL, discard, hold
 from ga_vector.store.formats import JOURNAL_FORMAT as FORMAT
 from ga_vector.store.records import Fate, Purpose, Request, Totals
-from ga_vector.store.serialisation import FLOAT, batch_from_row, batch_to_row, from_npy, raw, to_npy
+from ga_vector.store.serialisation import (
+    FLOAT,
+    batch_from_row,
+    batch_to_row,
+    check_ids,
+    from_npy,
+    raw,
+    to_npy,
+)
 
 COMMIT_SECONDS = 0.05
 REQUIRED = frozenset({"id", "began", "names", "settings"})
@@ -121,20 +128,11 @@ class Journal:
                 trials.add(batch_from_row(tuple(row)), len(trials) if told is None else told)
             trials.state, trials.epoch = self._arrays("state"), self.fact("epoch") or 0
             trials.findings = Findings.of(self._arrays("findings"))
+            rows, errors = self._settled(width)
+            trials.settle(rows["id"], rows["state"], errors)
             queries_at = np.zeros(len(trials), np.intp)
-            if rows := run("SELECT id, state, queries, coalesce(position, id), errors FROM trials"):
-                ids, states, queries, positions = (
-                    np.fromiter(map(itemgetter(column), rows), np.intp) for column in range(4)
-                )
-                if ids.min() < 0 or not np.isin(states, list(State)).all():
-                    raise ValueError("a trial is out of place")
-                blank = raw(np.full(width, np.nan), FLOAT)
-                errors = np.frombuffer(b"".join([row[4] or blank for row in rows]), FLOAT)
-                del rows
-                order = np.argsort(positions, kind="stable")
-                trials.settle(ids[order], states[order], errors.reshape(len(ids), width)[order])
-                queries_at[ids] = queries
-            _check_ids(trials)
+            queries_at[rows["id"]] = rows["queries"]
+            check_ids(trials)
         return trials, queries_at
 
     def add(self, batch: Batch) -> list[int]:
@@ -145,7 +143,8 @@ class Journal:
             self._keep_arrays("state", batch.state)
         if batch.findings is not None:
             self._keep_arrays("findings", batch.findings.arrays())
-        ids: list[int] = self.trials.add(batch).tolist()
+        # Only the views look at the genes before mutation, and they read them from the file.
+        ids: list[int] = self.trials.add(replace(batch, crossed=None)).tolist()
         return ids
 
     def settle(self, ids: list[int], state: State, errors: Floats | None = None) -> None:
@@ -222,6 +221,23 @@ class Journal:
             finally:
                 self._note_totals()
 
+    def _settled(self, width: int) -> tuple[Genes, Floats]:
+        """The settled trials' rows and errors, in order, with no tuple kept for each."""
+        blank = raw(np.full(width, np.nan), FLOAT)
+        numbers = [(name, np.intp) for name in ("id", "state", "queries", "position", "size")]
+        rows = self._database.array(
+            np.dtype([*numbers, ("errors", f"S{len(blank) or 1}")]),
+            "SELECT id, state, queries, coalesce(position, id), length(errors), "
+            "coalesce(nullif(errors, x''), ?) FROM trials",
+            blank,
+        )
+        rows = rows[np.argsort(rows["position"], kind="stable")]
+        is_sound = np.isin(rows["state"], list(State)) & np.isin(rows["size"], [0, len(blank)])
+        if not (is_sound & (rows["id"] >= 0)).all():
+            raise ValueError("a trial is out of place")
+        errors = np.frombuffer(rows["errors"].tobytes(), FLOAT, len(rows) * width)
+        return rows, errors.reshape(len(rows), width)
+
     def _note_totals(self) -> None:
         if self.totals != self._saved:
             self.note("totals", vars(self.totals))
@@ -240,21 +256,6 @@ class Journal:
 def stored_settings(folder: Path) -> dict[str, Any]:
     with Journal.read(folder) as journal:
         return dict(journal.fact("settings"))
-
-
-def _check_ids(trials: Trials) -> None:
-    """Batches refer only to earlier trials, and checks to the first of their own candidate."""
-    if not trials.batches:
-        return
-    parents = np.concatenate([batch.parents for batch in trials.batches])
-    members = np.concatenate([batch.population for batch in trials.batches])
-    is_sound = ((parents >= NO_PARENT) & (parents < np.arange(len(trials))[:, None])).all()
-    is_sound &= ((members >= 0) & (members < len(trials))).all()
-    is_sound &= trials.findings.favourite < len(trials) and 0 <= trials.epoch <= len(trials)
-    for first, group in trials.repeats.items():
-        is_sound &= first >= 0 and (trials.candidates[group] == trials.candidates[first]).all()
-    if not is_sound:
-        raise ValueError("an id is out of place")
 
 
 def _existing(folder: Path) -> Path:

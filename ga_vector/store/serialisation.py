@@ -6,7 +6,8 @@ from io import BytesIO
 import numpy as np
 
 from ga_vector.core.arrays import Genes
-from ga_vector.core.batch import Batch, Origin
+from ga_vector.core.batch import NO_PARENT, Batch, Origin
+from ga_vector.core.trials import Trials
 from ga_vector.store.database import Row
 
 FLOAT = "<f8"
@@ -64,3 +65,18 @@ def batch_from_row(row: Row) -> Batch:
         None if predicted is None else table(predicted, FLOAT),
         np.frombuffer(population, INDEX),
     )
+
+
+def check_ids(trials: Trials) -> None:
+    """Batches refer only to earlier trials, and checks to the first of their own candidate."""
+    if not trials.batches:
+        return
+    parents = np.concatenate([batch.parents for batch in trials.batches])
+    members = np.concatenate([batch.population for batch in trials.batches])
+    is_sound = ((parents >= NO_PARENT) & (parents < np.arange(len(trials))[:, None])).all()
+    is_sound &= ((members >= 0) & (members < len(trials))).all()
+    is_sound &= trials.findings.favourite < len(trials) and 0 <= trials.epoch <= len(trials)
+    for first, group in trials.repeats.items():
+        is_sound &= first >= 0 and (trials.candidates[group] == trials.candidates[first]).all()
+    if not is_sound:
+        raise ValueError("an id is out of place")
