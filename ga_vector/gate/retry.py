@@ -59,7 +59,16 @@ class RetryPolicy:
         `known_good` says that this address has answered before, and so is no typing mistake.
         """
         streak: list[Failure] = []
+        try:
+            return attempt(streak)  # outside the retrier, whose set-up would slow cheap functions
+        except (Refused, Unsent, Unusable) as failure:
+            first = failure
         outlasting = self._unattended and known_good
+
+        def again() -> Result:
+            if not streak:
+                raise first
+            return attempt(streak)
 
         def record(state: RetryCallState) -> None:
             failure = state.outcome.exception() if state.outcome else None
@@ -83,7 +92,7 @@ class RetryPolicy:
             reraise=True,
         )
         try:
-            return retrying(attempt, streak)
+            return retrying(again)
         except Refused as refusal:
             raise Halt(Stop.REFUSED, f"The server will not answer: {refusal}.") from None
         except (Unsent, Unusable) as failure:
