@@ -21,7 +21,7 @@ from scipy.stats import gmean
 from ga_vector.core.arrays import Floats
 from ga_vector.mock.regressions import polynomial_regression, scaled_regression, table_regression
 from ga_vector.mock.surfaces import Surface, squared_error
-from ga_vector.search.generalisation import Quadratic, SplitErrors, generalise
+from ga_vector.search.generalisation import SplitError, SplitErrors, generalise
 from ga_vector.spaces.vector.box import Box
 
 WIDE = 1e6
@@ -71,7 +71,7 @@ class Problem:
             wrong = noise * rng.normal(size=moments.shape) * np.outer(sizes, sizes)
             moments += (wrong + wrong.T) / np.sqrt(2)
             quadratics.append(
-                Quadratic(moments[-1, -1], 2 * moments[-1, :-1], 2 * moments[:-1, :-1])
+                SplitError(moments[-1, -1], 2 * moments[-1, :-1], 2 * moments[:-1, :-1])
             )
         return SplitErrors(centre, whitener, *quadratics, self.weights, self.box)
 

@@ -14,6 +14,7 @@ from ga_vector.core.trials import Trials
 from ga_vector.evaluators.function import FunctionSettings
 from ga_vector.search import recommend
 from ga_vector.search.search import Search
+from ga_vector.settings.objective import ObjectiveSettings
 from ga_vector.settings.run import Settings
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.vector import VectorSettings
@@ -24,6 +25,7 @@ UNGUIDED = "guide off"
 CLASSIC = "rank-classic"
 OURS = {
     DEFAULT: SearchSettings(),
+    "screen": SearchSettings(guide="screen"),
     UNGUIDED: SearchSettings(guide="none"),
     CLASSIC: SearchSettings(**YAML(typ="safe").load(ROOT / f"configs/{CLASSIC}.yaml")["search"]),
 }
@@ -52,6 +54,7 @@ def search_for(problem: Problem, name: str, seed: int) -> Search:
         seed=seed,
         space=VectorSettings(start=problem.start.tolist(), bounds=problem.box.tolist()),
         evaluator=FunctionSettings(function=Path("benchmark:problem")),
+        objective=ObjectiveSettings(residuals=problem.residuals),
         search=OURS[name],
     ).loaded()
     return build_search(settings, Trials(settings.objective.build(problem.names)))

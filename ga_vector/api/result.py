@@ -111,26 +111,21 @@ class Run:
         """The trade-off between two errors, as predicted; None unless the model is trusted."""
         from ga_vector.search.guide.tradeoff import predict_front
 
-        saved = self._saved
-        if len(self.names) != 2 or not (box := saved.settings.space.box()):
-            return None
-        return predict_front(saved.trials, box, saved.hints)
+        return predict_front(self._saved.search) if len(self.names) == 2 else None
 
     def predict_best(self, **weights: float) -> tuple[Floats, dict[str, float]] | None:
         """The candidate and errors predicted for other weights; None unless the model is trusted.
 
         As in the settings, an error that is not named has weight 1.
         """
-        from ga_vector.search.guide.tradeoff import predict_best
+        from ga_vector.search.guide.tradeoff import predict
 
         if unknown := weights.keys() - set(self.names):
             raise InputError(f"{min(unknown)} is not one of the errors: {some_of(self.names)}.")
         chosen = load(ObjectiveSettings, values=weights).settings.build(self.names).weights
-        saved, box = self._saved, self._saved.settings.space.box()
-        if not box or not (predicted := predict_best(saved.trials, box, chosen, saved.hints)):
+        if not (front := predict(self._saved.search, np.array([chosen]))):
             return None
-        candidate, errors = predicted
-        return candidate, dict(zip(self.names, errors.tolist(), strict=True))
+        return front.candidates[0], dict(zip(self.names, front.errors[0].tolist(), strict=True))
 
 
 def best_of(trials: Trials, id: int | None) -> Scored:

@@ -26,6 +26,7 @@ from ga_vector.spaces.permutation.mutation import Rearrange
 from ga_vector.spaces.permutation.space import PermutationSpace
 from ga_vector.spaces.tour import cities
 from ga_vector.spaces.vector.crossover import Sbx
+from ga_vector.spaces.vector.encoding import Encoding
 from ga_vector.spaces.vector.mutation import Gaussian
 from ga_vector.spaces.vector.space import VectorSpace
 
@@ -56,7 +57,7 @@ def _vectors(settings: VectorSettings, search: SearchSettings) -> Space:
             "best few, raise search.population, or give a log of errors to --history."
         )
     space = VectorSpace(
-        box,
+        Encoding(box),
         box.clamp(starts),
         _operator(search, "crossover", Sbx()),
         _operator(search, "mutation", Gaussian()),

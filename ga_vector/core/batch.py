@@ -20,6 +20,8 @@ class Origin(StrEnum):
     MODEL = "model"
     OFFSPRING = "offspring"
     RANDOM = "random"
+    GENERALISING = "generalising"
+    """Expected to do better than the best on unseen data."""
     SCRIPT = "script"
     CHECK = "check"
     """Asked again, to bear its answer out."""
@@ -49,6 +51,8 @@ class Findings(Stored):
     """The standard error of the cost of that estimate."""
     expected_gain: float = np.nan
     """How much lower than the best the model expects that the cost can go."""
+    promised_ratio: float = np.nan
+    """The generalising trials' expected error on unseen data, over the best's."""
 
 
 @dataclass(frozen=True)
@@ -83,18 +87,32 @@ class Batch:
         parents = np.tile(np.array([parent, NO_PARENT], np.intp), (len(candidates), 1))
         return cls(activity, candidates, [origin] * len(candidates), parents)
 
+    @classmethod
+    def joined(cls, batches: Sequence["Batch"]) -> "Batch":
+        """Their candidates in one batch. One that was not bred stands for itself in `crossed`."""
+        crossed = [each.candidates if each.crossed is None else each.crossed for each in batches]
+        return cls(
+            batches[0].activity,
+            np.concatenate([each.candidates for each in batches]),
+            [origin for each in batches for origin in each.origins],
+            np.concatenate([each.parents for each in batches]),
+            np.concatenate(crossed),
+        )
+
     @property
     def is_check(self) -> bool:
         """A check goes in a batch of its own, and is no generation of the search."""
         return self.origins[0] in REPEATS
 
     def only(self, rows: Indices) -> "Batch":
+        origins = [self.origins[row] for row in rows]
+        is_bred = Origin.OFFSPRING in origins
         return replace(
             self,
             candidates=self.candidates[rows],
-            origins=[self.origins[row] for row in rows],
+            origins=origins,
             parents=self.parents[rows],
-            crossed=None if self.crossed is None else self.crossed[rows],
+            crossed=self.crossed[rows] if is_bred and self.crossed is not None else None,
             predicted=None if self.predicted is None else self.predicted[rows],
         )
 

@@ -44,12 +44,15 @@ class Objective:
         """Fitness is `sign · cost`."""
         return -1.0 if self.maximise else 1.0
 
+    def terms(self, errors: Floats) -> Floats:
+        """Each error's part of the fitness, before any penalty."""
+        return np.asarray((errors**2 if self.residuals else errors) * np.array(self.weights))
+
     def costs(self, errors: Floats, candidates: Genes, curvatures: Floats | None = None) -> Floats:
         """The cost of each row of `(count, errors)`; infinite where there is no answer."""
         with np.errstate(over="ignore", invalid="ignore"):
-            terms = errors**2 if self.residuals else errors
             # Summed row by row, so that a cost does not depend on the size of its batch.
-            costs: Floats = self.sign * (terms * self.weights).sum(axis=1)
+            costs: Floats = self.sign * self.terms(errors).sum(axis=1)
             if self.gap:
                 costs += self.gap * np.abs(errors[:, 0] - errors[:, 1])
             if self.shrinkage and curvatures is not None and len(curvatures):

@@ -147,6 +147,11 @@ class Trials:
         """The first trial of this one's candidate."""
         return self._originals.get(id, int(id))
 
+    def standing_for(self, id: int) -> int:
+        """The trial whose answer counts for this one's candidate."""
+        group = self.repeats.get(self.first_of(id), [id]) if self.repeats else [id]
+        return group[int(self.costs[group].argmin())]
+
     def add(self, batch: Batch, told: int | None = None) -> Indices:
         """Take in a batch as pending trials. `told` is how many had settled when it was made."""
         first, count = len(self), len(batch)

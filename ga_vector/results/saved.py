@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ga_vector.assembly.searches import build_search
 from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Indices
 from ga_vector.core.batch import Hints
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
 from ga_vector.search import recommend
+from ga_vector.search.search import Search
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.journal import Journal
@@ -51,6 +53,11 @@ class SavedRun:
     def stop(self) -> Stop | None:
         """None while the run is alive, or if it was killed."""
         return self.totals.stop
+
+    @cached_property
+    def search(self) -> Search:
+        """As a resume would build it, for its models' predictions."""
+        return build_search(self.settings, self.trials, self.hints)
 
     @cached_property
     def leaders(self) -> Indices:

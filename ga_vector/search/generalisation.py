@@ -27,7 +27,7 @@ DAMPING = 1e-4  # makes the nearest vector within the bounds unique
 
 
 @dataclass(frozen=True)
-class Quadratic:
+class SplitError:
     """A split's mean squared error, `value + slope · z + ½ zᵀ curvature z`."""
 
     value: float
@@ -43,8 +43,8 @@ class SplitErrors:
     """The minimiser of the weighted sum, within the bounds."""
     whitener: Floats
     """`(coordinates, genes)`."""
-    train: Quadratic
-    validation: Quadratic
+    train: SplitError
+    validation: SplitError
     weights: tuple[float, float]
     box: Box
 
@@ -103,7 +103,7 @@ def generalise(errors: SplitErrors) -> Generalising | None:
     return Generalising(box.clamp(vectors), float(ours / theirs))
 
 
-def _gram(split: Quadratic, unit: float) -> Floats:
+def _gram(split: SplitError, unit: float) -> Floats:
     slope = split.slope[None] / unit
     return np.block([[split.curvature, slope.T], [slope, 2 * split.value / unit**2]])
 

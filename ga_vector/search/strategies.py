@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
@@ -17,13 +18,13 @@ MOST_GUIDED_ITEMS = 200
 KICKS_A_CITY = 100
 
 
-def automatic(genetic: GeneticAlgorithm) -> Strategy:
+def automatic(genetic: GeneticAlgorithm, only_children: bool = False) -> Strategy:
     """The guide for this kind of space, imported only when needed: scipy and numba load slowly."""
     space = genetic.space
     if isinstance(space, VectorSpace):
-        from ga_vector.search.guide.vector import VectorGuide
+        from ga_vector.search.guide.guide import VectorGuide
 
-        return VectorGuide(genetic)
+        return VectorGuide(genetic, space, only_children)
     if isinstance(space, PartitionSpace) and space.starts.shape[1] <= MOST_GUIDED_ITEMS:
         from ga_vector.search.partition_guide.guide import PartitionGuide
 
@@ -40,5 +41,6 @@ def automatic(genetic: GeneticAlgorithm) -> Strategy:
 
 STRATEGIES: dict[str, Callable[[GeneticAlgorithm], Strategy]] = {
     "auto": automatic,
+    "screen": partial(automatic, only_children=True),
     "none": lambda genetic: genetic,
 }

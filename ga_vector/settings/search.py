@@ -52,7 +52,8 @@ class SearchSettings(Section):
     survival: Survival = Elitist()
     """Who lives on."""
     guide: Guide = "auto"
-    """`auto` learns a model from the answers and uses it to choose; `none` is the plain GA."""
+    """`auto` learns a model from the answers and uses it to choose; with `screen` the model only
+    chooses among the GA's children; `none` is the plain GA."""
     batch: Annotated[Integer, Field(ge=1, le=100)] | None = None
     """Vectors that the guide asks for at once, all answered before the next. Default: one, or for
     an unpaid evaluator one whenever a worker is idle."""

@@ -26,6 +26,7 @@ ORIGINS = {
     Origin.MODEL: "a step from one member toward the optimum of a model fitted to the answers",
     Origin.OFFSPRING: "a child of two members, by selection, crossover and mutation",
     Origin.RANDOM: "drawn at random",
+    Origin.GENERALISING: "a step from the best that a model expects to do better on unseen data",
     Origin.SCRIPT: "asked by the user's own script",
     Origin.CHECK: "asked again, to bear its answer out",
     Origin.SUSPECT: "asked again, as its answer was at odds with the others",

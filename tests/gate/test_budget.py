@@ -36,15 +36,16 @@ def test_a_partial_generation_is_paid_exactly_and_counts(tmp_path, server, budge
 
 
 @pytest.mark.parametrize("step", [2, 3, 4, 7])
+@pytest.mark.parametrize("guide", ["none", "auto"])
 def test_a_run_stopped_again_and_again_proposes_what_an_unbroken_one_does(
-    tmp_path, server, monkeypatch, step
+    tmp_path, server, monkeypatch, step, guide
 ):
-    begin(tmp_path / "whole" / "a", server.url, budget=40)
+    begin(tmp_path / "whole" / "a", server.url, budget=40, search__guide=guide)
     unbroken, folder = proposed(tmp_path / "whole" / "a"), tmp_path / "broken" / "a"
     server.vectors.clear()
     new_user(monkeypatch, tmp_path)
 
-    begin(folder, server.url, budget=1)
+    begin(folder, server.url, budget=1, search__guide=guide)
     for budget in range(1 + step, 40, step):
         assert resume(folder, budget=budget).queries == len(server.vectors) == budget
 

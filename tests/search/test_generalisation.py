@@ -8,7 +8,7 @@ from scipy.stats import gmean
 
 from benchmarks.generalisation import FAMILIES, Problem
 from ga_vector.mock.surfaces import Surface, course
-from ga_vector.search.generalisation import Quadratic, generalise
+from ga_vector.search.generalisation import SplitError, generalise
 from ga_vector.spaces.vector.box import Box
 
 POLYNOMIAL = FAMILIES["Degree-10 polynomial"]
@@ -75,7 +75,7 @@ def test_units_signs_order_and_coordinates_change_nothing(kind, seed):
     order, units = rng.permutation(11), rng.choice([-1, 1], 11) * 10 ** rng.uniform(-9, 9, 11)
     turn, level = np.linalg.qr(rng.normal(size=(11, 11)))[0], 1e5
     train, validation = (
-        Quadratic(level**2 * q.value, level * turn @ q.slope, turn @ q.curvature @ turn.T)
+        SplitError(level**2 * q.value, level * turn @ q.slope, turn @ q.curvature @ turn.T)
         for q in (errors.train, errors.validation)
     )
     high = errors.box.high[order] * np.abs(units)
@@ -138,7 +138,7 @@ def test_nothing_is_offered_for_what_is_not_two_samples_of_squared_errors():
         {"train": replace(train, value=-9)},
         {"train": replace(train, curvature=train.curvature - np.eye(11) / 2)},
         {"train": replace(train, slope=train.slope * np.nan)},
-        dict.fromkeys(["train", "validation"], Quadratic(1, np.zeros(11), np.eye(11) / 2)),
+        dict.fromkeys(["train", "validation"], SplitError(1, np.zeros(11), np.eye(11) / 2)),
     ]:
         assert generalise(replace(errors, **changes)) is None
 

@@ -99,7 +99,7 @@ def test_stored_settings_come_back_equal_and_take_overrides():
         ("search: {selection: {size: 3}}", "size: belongs to kind tournament, not rank."),
         ("search: {crossover: {kind: SBX}}", "crossover.kind: unknown kind. Did you mean sbx?"),
         ("search: {selection: roulete}", "selection: cannot be 'roulete'. Did you mean roulette?"),
-        ("search: {guide: off}", "search.guide: should be 'auto' or 'none', not 'off'."),
+        ("search: {guide: off}", "search.guide: should be 'auto', 'screen' or 'none', not 'off'."),
         ("search: {guide:none}", "Put a space after the colon."),
         ("search: {generations: 5}", "length is set by budget"),
         ("search: {elitism: 5}", "unknown key. Use one of: population, selection,"),

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from ga_vector.spaces.vector.box import Box
 from ga_vector.spaces.vector.crossover import Blend, Sbx, SinglePoint
+from ga_vector.spaces.vector.encoding import Encoding
 from ga_vector.spaces.vector.mutation import Gaussian, Multiplicative, Proportional
 from ga_vector.spaces.vector.space import VectorSpace
 
@@ -29,12 +30,12 @@ def awkward_genes(draw):
 def test_children_are_finite_canonical_and_within_bounds(genes, crossover, mutation):
     low, high, first, second = np.array(genes).T
     space, rng = (
-        VectorSpace(Box(low, high), first[None], crossover, mutation),
+        VectorSpace(Encoding(Box(low, high)), first[None], crossover, mutation),
         np.random.default_rng(0),
     )
     crossed = np.vstack(space.cross(rng, np.tile(first, (20, 1)), np.tile(second, (20, 1))))
     for made in crossed, space.mutate(rng, crossed), space.seed(rng, 5), space.random(rng, 5):
-        assert space.box.holds(made).all()
+        assert space.encoding.box.holds(made).all()
         assert not np.signbit(made[made == 0]).any()
 
 

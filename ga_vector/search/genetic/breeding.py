@@ -56,6 +56,11 @@ class Breeder:
         children, parents, crossed = (part[rows[:count]] for part in batch)
         return Batch("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)
 
+    def litter(self, count: int) -> Batch:
+        """As `offspring`, but repeats are left in, for a guide that keeps only a few anyway."""
+        children, parents, crossed = self._breed(count)
+        return Batch("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)
+
     def immigrants(self) -> Batch:
         """Random candidates; none once the space is used up."""
         candidates = self.space.random(self.rng, self.size)

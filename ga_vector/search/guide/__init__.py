@@ -1,4 +1,4 @@
-"""The guide for vectors: it measures each gene's scale, models the errors, and chooses queries.
+"""The guide for vectors: a surrogate-assisted GA within a Bayesian trust region, with restarts.
 
-Start at `vector.py`. Imports `search`, `spaces.vector` and scipy. No I/O.
+Start at `guide.py`. Imports `surrogates`, `genetic`, `spaces.vector` and scipy. No I/O.
 """

@@ -21,14 +21,15 @@ class Gaussian(VectorMutation):
 
     kind: Literal["gaussian"] = "gaussian"
     rate: Probability = 0.3
-    """The chance that a gene mutates."""
+    """The chance that a gene mutates or, under the guide, one of its model's principal axes."""
     size: Positive = 1
     """The largest standard deviation, in scales. Each child draws one up to 100 times smaller."""
 
     def mutate(self, rng: Generator, vectors: Floats, box: Box, scales: Floats) -> Floats:
         sizes = self.size * 10 ** rng.uniform(-2, 0, (len(vectors), 1))
-        noise = sizes * scales * rng.standard_normal(vectors.shape)
-        return np.where(rng.random(vectors.shape) < self.rate, vectors + noise, vectors)
+        shape = len(vectors), scales.shape[-1]
+        draws = sizes * rng.standard_normal(shape) * (rng.random(shape) < self.rate)
+        return vectors + (draws * scales if scales.ndim == 1 else draws @ scales.T)
 
 
 class Multiplicative(VectorMutation):
@@ -58,7 +59,8 @@ class Proportional(VectorMutation):
 
     def mutate(self, rng: Generator, vectors: Floats, box: Box, scales: Floats) -> Floats:
         mean = vectors.mean(axis=1, keepdims=True)
-        unit = np.where(vectors != 0, vectors, np.where(mean != 0, mean, scales))
+        sizes = scales if scales.ndim == 1 else np.linalg.norm(scales, axis=1)
+        unit = np.where(vectors != 0, vectors, np.where(mean != 0, mean, sizes))
         fraction = rng.uniform(min(self.size), max(self.size), vectors.shape)
         moved = vectors + rng.choice([-1.0, 1.0], vectors.shape) * fraction * unit
         rates = rng.uniform(min(self.rate), max(self.rate), (len(vectors), 1))

@@ -27,6 +27,7 @@ ORIGIN_COLOURS = {
     Origin.MODEL: VIOLET,
     Origin.OFFSPRING: TEAL,
     Origin.RANDOM: ROSE,
+    Origin.GENERALISING: BLUE,
     Origin.SCRIPT: BLUE,
     **dict.fromkeys(sorted(REPEATS), FAINT),
 }

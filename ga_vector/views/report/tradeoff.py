@@ -35,8 +35,8 @@ def trade_off(lineage: Lineage) -> TradeOff | None:
     answered = np.flatnonzero(lineage.answered)
     senses = trials.objective.sign * np.where(weights < 0, -1, 1)
     front = answered[unbeaten(errors[answered] * senses)]
-    box, hints = lineage.run.settings.space.box(), lineage.run.hints
-    predicted = predict_front(trials, box, hints) if box and len(names) == 2 else None
+    has_box = lineage.run.settings.space.box() is not None
+    predicted = predict_front(lineage.run.search) if has_box and len(names) == 2 else None
 
     axes = canvas.new_axes((5.6, 4.3), *names[:2])
     ranked = trials.ranked()

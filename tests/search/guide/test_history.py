@@ -55,3 +55,51 @@ def test_without_the_guide_the_best_rows_join_the_first_population():
     first = new_search(COURSE.start, hints=hints, guide="none").ask().candidates
     best_rows = hints.candidates[np.argsort(hints.errors.sum(axis=1))[:9]]
     np.testing.assert_array_equal(first, [COURSE.start, *best_rows])
+
+
+def notices(told):
+    return [text for batch, _ in told for text in batch.notices]
+
+
+@pytest.mark.parametrize("wrong", [0, 20])
+def test_the_rows_that_disagree_are_counted(wrong):
+    told = []
+    drive(new_search(COURSE.start, hints=log(wrong=wrong)), COURSE, 8, told)
+    assert [text.rpartition(": ")[2] for text in notices(told)] == [f"{wrong} of 400."]
+
+
+def test_a_log_of_random_errors_is_not_said_to_agree():
+    hints, told = log(300), []
+    hints.errors[:] = np.random.default_rng(0).uniform(1e11, 1e12, (300, 2))
+    drive(new_search(COURSE.start, hints=hints), COURSE, 8, told)
+    assert notices(told) == [
+        "The evaluator contradicts the history's best rows, so it is not used."
+    ]
+
+
+def test_with_very_many_genes_only_the_best_row_is_said_to_be_used():
+    vectors, told = np.random.default_rng(0).normal(size=(20, 130)), []
+    hints = Hints(vectors, (vectors**2).sum(axis=1, keepdims=True))
+    drive(new_search(np.ones(130), hints=hints, errors=1), lambda w: w @ w, 5, told)
+    assert notices(told) == ["With over 120 genes, only the history's best row is used."]
+
+
+def test_a_placeholder_that_looks_best_is_dropped_alone():
+    rng, optimum = np.random.default_rng(1), np.array([1, -2, 0.5, 3, -1])
+
+    def errors(vectors):
+        return 1000 + np.stack([((vectors - optimum + shift) ** 2).sum(-1) for shift in (0, 1)], -1)
+
+    vectors = rng.uniform(-5, 5, (171, 5))
+    hints = Hints(vectors, errors(vectors))
+    hints.errors[0] = 99
+    search = new_search(np.zeros(5), (-5, 5), hints=hints)
+    drive(search, errors, 6)
+    assert best_cost(search) == pytest.approx(errors(optimum - 0.5).sum())
+
+
+def test_a_teammates_converged_run_leaves_a_handful_of_queries():
+    drive(theirs := new_search(COURSE.start, seed=2), COURSE)
+    search = new_search(COURSE.start, hints=Hints(theirs.trials.candidates, theirs.trials.errors))
+    assert drive(search, COURSE, 30) == Stop.CONVERGED
+    assert queries_to(search, 1.000001 * LEAST) <= 3
