@@ -55,7 +55,9 @@ class Optimiser:
 
     @property
     def best(self) -> Scored:
-        return best_of(self._trials, recommend.best(self._trials))
+        return self._settings.space.naming().named(
+            best_of(self._trials, recommend.best(self._trials))
+        )
 
     @property
     def aim(self) -> str:

@@ -63,7 +63,7 @@ class Run:
     @property
     def best(self) -> Scored:
         """The best candidate that was really answered, with its errors and its fitness."""
-        return best_of(self._trials, self._saved.best)
+        return self._saved.settings.space.naming().named(best_of(self._trials, self._saved.best))
 
     @cached_property
     def candidates(self) -> Genes:

@@ -38,9 +38,8 @@ Operator = TypeVar("Operator", bound=Section)
 
 def outline_of(settings: SpaceSettings) -> Outline:
     """What an evaluator is opened with. The space itself may have to wait for a server's start."""
-    if isinstance(settings, VectorSettings) and settings.start != "server":
-        return Outline(genes=len(settings.box().low))
-    return Outline(cities=settings.geometry() if isinstance(settings, TourSettings) else None)
+    cities = settings.geometry() if isinstance(settings, TourSettings) else None
+    return Outline(**vars(settings.naming()), cities=cities)
 
 
 @singledispatch

@@ -8,6 +8,9 @@ from ga_vector.core.arrays import Genes
 from ga_vector.core.objective import Objective
 from ga_vector.core.stop import Stop
 
+Value = bool | int | float | str | None
+"""What a parameter can be."""
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -18,6 +21,8 @@ class Scored:
     fitness: float
     standard_error: float | None = None
     """Under noise the errors are a model's estimate, and this is the fitness's standard error."""
+    parameters: dict[str, Value] | None = None
+    """The candidate's values by their names, if the space has named parameters."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.secrets import masked
 from ga_vector.section import Section
 from ga_vector.spaces.tour.cities import Cities
+from ga_vector.spaces.vector.parameters import Naming
 
 Errors = Sequence[float] | Floats
 """One candidate's errors, in the order of the evaluator's `names`."""
@@ -109,11 +110,9 @@ class Evaluator(ABC):
 
 
 @dataclass(frozen=True)
-class Outline:
+class Outline(Naming):
     """What an evaluator may know of the space, before there is any candidate."""
 
-    genes: int | None = None
-    """Of a vector, if that is known yet."""
     cities: Cities | None = None
     """Of a tour."""
 

@@ -28,6 +28,7 @@ class Monitor(Listener):
         self, settings: Settings, journal: Journal, observer: Observer, is_paid: bool
     ) -> None:
         self._settings = settings
+        self._naming = settings.space.naming()
         self._journal = journal
         self._trials = journal.trials
         self._observer = observer
@@ -70,7 +71,8 @@ class Monitor(Listener):
         # Few answers change the best, and this is called for each.
         if id != self._noted[0] or trials.findings is not self._noted[1]:
             self._noted = id, trials.findings
-            self._best = note_best(self._journal, id)
+            best = note_best(self._journal, id)
+            self._best = best and self._naming.named(best)
 
     def answered(self, count: int) -> None:
         trials, names = self._trials, self._trials.objective.names
@@ -117,10 +119,10 @@ class Monitor(Listener):
             stop=halt.stop,
             reason=str(halt),
             best=self._best,
-            start=None if start is None else recommend.scored(trials, start),
+            start=self._scored(start),
             objective=trials.objective,
             confirmed=best is None or recommend.is_confirmed(trials, best, wary=self._is_wary),
-            doubted=None if doubted is None else recommend.scored(trials, doubted),
+            doubted=self._scored(doubted),
             queries=totals.queries,
             failed=totals.failed,
             reused=totals.reused,
@@ -129,6 +131,9 @@ class Monitor(Listener):
             frees_at=halt.until,
             files=self._write_files(journal.folder),
         )
+
+    def _scored(self, id: int | None) -> Scored | None:
+        return None if id is None else self._naming.named(recommend.scored(self._trials, id))
 
     def _start(self) -> int | None:
         search = self._search

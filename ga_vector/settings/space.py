@@ -1,10 +1,13 @@
 """What every kind of `space` section can do."""
 
-from typing import ClassVar, Self
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
 
 from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.progress import Value
 from ga_vector.section import Section
 from ga_vector.spaces.vector.box import Box
+from ga_vector.spaces.vector.parameters import Naming
 
 
 class SpaceSettings(Section):
@@ -14,6 +17,24 @@ class SpaceSettings(Section):
     def loaded(self) -> Self:
         """A copy with its files' content in place of their names, so that a run stands alone."""
         return self
+
+    def naming(self) -> Naming:
+        return Naming()
+
+    @property
+    def is_named(self) -> bool:
+        return self.naming().is_named
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of a vector's genes: its parameters, or else gene_0, gene_1, …"""
+        return self.naming().names
+
+    def values(self, candidate: Genes) -> dict[str, Value]:
+        return self.naming().values(candidate)
+
+    def candidate(self, values: Mapping[str, Any]) -> Floats:
+        return self.naming().candidate(values)
 
     def box(self) -> Box | None:
         """The bounds, where genes are real numbers whose sizes a report can compare."""

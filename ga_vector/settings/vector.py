@@ -14,10 +14,9 @@ from ga_vector.inputs.starts import Starts, read_starts
 from ga_vector.section import Count, FilePath, Number
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.spaces.vector.box import Box
+from ga_vector.spaces.vector.parameters import MAX_BOUND, Naming, Parameter
 
 MAX_GENES = 10_000
-MAX_BOUND = 1e100
-"""A step across the widest bounds can be squared and summed without overflow."""
 
 
 class VectorSettings(SpaceSettings):
@@ -32,9 +31,12 @@ class VectorSettings(SpaceSettings):
     bounds exclude 0, their middle, or a little way in from its only bound)."""
     genes: Annotated[Count, Field(le=MAX_GENES)] | None = None
     """The number of genes, where neither the start nor the bounds tell it."""
-    bounds: tuple[Number, Number] | list[tuple[Number, Number]]
+    bounds: tuple[Number, Number] | list[tuple[Number, Number]] | None = None
     """`[low, high]` for all genes, or a list of one such pair for each. `null` or an infinity is
     no limit, which stands for ±1e100."""
+    parameters: dict[str, Parameter] = Field({}, max_length=MAX_GENES)
+    """In place of `bounds`, each gene by its name: `rate: {low: 1e-5, high: 1, log: true}`,
+    `depth: {low: 1, high: 8, integer: true}` or `kernel: {choices: [rbf, poly]}`."""
 
     @field_validator("bounds", mode="before")
     @classmethod
@@ -71,14 +73,26 @@ class VectorSettings(SpaceSettings):
         )
         return self.model_copy(update={"start": starts.vectors.tolist()})
 
+    def naming(self) -> Naming:
+        return Naming(self._genes(), self.parameters)
+
     def box(self) -> Box:
-        return self._box(np.array(self.start).shape[-1])
+        return self._box(self._genes() or 0)
+
+    def _genes(self) -> int | None:
+        if known := self._known_genes():
+            return known
+        if not isinstance(self.start, list) or not self.start:
+            return None
+        return len(self.start[0] if isinstance(self.start[0], list) else self.start)
 
     def _box(self, genes: int) -> Box:
-        return Box(*np.broadcast_to(self.bounds, (genes, 2)).T.astype(float))
+        bounds = self.bounds or [parameter.bounds for parameter in self.parameters.values()]
+        return Box(*np.broadcast_to(bounds, (genes, 2)).T.astype(float))
 
     def _known_genes(self) -> int | None:
-        return self.genes or (len(self.bounds) if isinstance(self.bounds, list) else None)
+        pairs = self.bounds if isinstance(self.bounds, list) else self.parameters
+        return self.genes or len(pairs) or None
 
     def _starts(self) -> Starts:
         genes = self._known_genes()
@@ -103,6 +117,16 @@ class VectorSettings(SpaceSettings):
 
     def _check_bounds(self) -> None:
         per_gene = isinstance(self.bounds, list)
+        if self.parameters:
+            for key in "bounds", "genes":
+                if getattr(self, key) is not None:
+                    raise InputError(f"space.{key}: is not for a space with parameters. Remove it.")
+            return
+        if self.bounds is None:
+            raise InputError(
+                "space.bounds: is missing. Give [low, high] for all genes, a list of one such pair "
+                "for each, or space.parameters."
+            )
         if not self.bounds:
             raise InputError("space.bounds: is empty. Give [low, high], such as [-10, 10].")
         if per_gene and self.genes not in (None, len(self.bounds)):
