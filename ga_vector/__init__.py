@@ -6,10 +6,32 @@ The names below are the library. Each is imported on first use, so the command l
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Halt", "InputError", "Optimiser", "Run", "Scored", "Stop", "open_run", "optimise"]
+__all__ = [
+    "Halt",
+    "InputError",
+    "Optimiser",
+    "Optimizer",
+    "Run",
+    "Scored",
+    "Stop",
+    "open_run",
+    "optimise",
+    "optimize",
+]
 
 if TYPE_CHECKING:
-    from ga_vector.api import Halt, InputError, Optimiser, Run, Scored, Stop, open_run, optimise
+    from ga_vector.api import (
+        Halt,
+        InputError,
+        Optimiser,
+        Optimizer,
+        Run,
+        Scored,
+        Stop,
+        open_run,
+        optimise,
+        optimize,
+    )
 else:
 
     def __getattr__(name):

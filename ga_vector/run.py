@@ -14,23 +14,26 @@ no special case: a new run is the resume of an empty journal.
 """
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.batch import Batch
-from ga_vector.core.progress import Observer, Outcome
+from ga_vector.core.progress import Callback, Observer, Outcome
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
 from ga_vector.loop.checking import check_after_rest, check_old_answers, make_check
 from ga_vector.loop.context import RunContext, open_context
 from ga_vector.loop.restore import restore, with_late_history
+from ga_vector.loop.target import at_target
 from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 
 ENDINGS = {
     Stop.CONVERGED: "The search expects no gain from more queries.",
     Stop.EXHAUSTED: "The space is used up: every candidate has been tried.",
+    Stop.TARGET: "The best is as good as was asked for.",
 }
 
 
@@ -42,6 +45,7 @@ def run(
     history: Path | None = None,
     evaluator: Evaluator | None = None,
     observer: Observer | None = None,
+    callback: Callback | None = None,
     wait: bool = False,
     began: float | None = None,
 ) -> Outcome:
@@ -52,7 +56,7 @@ def run(
     """
     observer, cancellation = observer or Observer(), Cancellation(settings.seconds, began)
     opened = open_context(
-        settings, folder, resume, history, evaluator, observer, cancellation, wait
+        settings, folder, resume, history, evaluator, observer, cancellation, wait, callback
     )
     with opened as context:
         try:
@@ -72,22 +76,26 @@ def _search(context: RunContext, search: Search) -> Halt:
     gate, cancellation = context.gate, context.cancellation
     while not (halt := cancellation.halt(ahead=cancellation.proposal_seconds)):
         search = with_late_history(context, search)
-        last = gate.is_last
-        if gate.unsent:
+        last, ending = gate.is_last, _at_target(context, search)
+        if gate.unsent and not ending:
             _evaluate(context, search, search.check(last=last) if gate.room else None)
             continue
         with cancellation.proposing():
-            batch = search.ask(context.batch_size, last=last)
+            batch = ending or search.ask(context.batch_size, last=last)
         # Asked first, so that a search which converges on its last query says so.
         halt = Halt(batch, ENDINGS[batch]) if isinstance(batch, Stop) else gate.halt()
         if not halt and isinstance(batch, Batch):
             _evaluate(context, search, batch)
-        elif search.trials.pending:
+        elif gate.is_busy:
             gate.evaluate([])  # their answers may change the search's mind
         else:
             break
     assert halt
     return halt
+
+
+def _at_target(context: RunContext, search: Search) -> Batch | Stop | None:
+    return at_target(search.trials, search.scrutiny, context.settings.target)
 
 
 def _evaluate(context: RunContext, search: Search, batch: Batch | None) -> None:
@@ -101,6 +109,7 @@ def _evaluate(context: RunContext, search: Search, batch: Batch | None) -> None:
         if batch:
             context.journal.add(batch)
         keeps_last = search.scrutiny > Scrutiny.NONE and gate.room > 0 and not gate.is_last
-        gate.evaluate(gate.unsent, reserve=int(keeps_last), overlap=context.overlaps)
+        until = partial(_at_target, context, search) if context.can_end_early else None
+        gate.evaluate(gate.unsent, reserve=int(keeps_last), overlap=context.overlaps, until=until)
         if gate.has_rested:
             check_after_rest(context, search)

@@ -1,5 +1,6 @@
 """One call to optimise a function or a server, through the same loop as the command line."""
 
+import inspect
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -13,10 +14,9 @@ from numpy.typing import ArrayLike
 from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
 from ga_vector.api.result import Run, open_run
 from ga_vector.assembly.spaces import outline_of
-from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.core.objective import Objective
-from ga_vector.core.progress import Observer, Outcome, Progress
+from ga_vector.core.progress import Callback, Observer, Outcome, Progress
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.evaluators.function import Function, FunctionSettings
@@ -26,17 +26,22 @@ from ga_vector.store.folders import JOURNAL, new_folder, remove_if_empty, remove
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.views.words import UNCONFIRMED, printable
 
+Target = Callable[[Any], object] | str
+
 log = logging.getLogger("ga_vector")
 
 
 def optimise(
-    target: Callable[[Genes], object] | str | None = None,
+    evaluator: Target | None = None,
     bounds: ArrayLike | None = None,
     start: Start | None = None,
     *,
     budget: int | None = None,
+    target: float | Target | None = None,
+    callback: Callback | None = None,
     seed: int | None = None,
     maximise: bool = False,
+    maximize: bool = False,
     residuals: bool = False,
     errors: Sequence[str] | int | None = None,
     batch: bool = False,
@@ -54,13 +59,16 @@ def optimise(
     """Search for the best candidate, recording every evaluation in `runs/name`.
 
     Args:
-        target: A function that returns a number, several, or a dict of them; or an error
+        evaluator: A function that returns a number, several, or a dict of them; or an error
             server's address, or "mock". Default: the evaluator of `config` or `settings`.
         bounds: `(low, high)` for all genes, or one such pair for each. None is no limit.
         start: One or more vectors, or a file of them. Default: zeros.
         budget: The run's total queries. Default: 200.
+        target: A fitness that is good enough to stop at. A function or an address is `evaluator`.
+        callback: Gets each answer and the best so far. It returns True to stop the run.
         seed: The same seed and the same answers give the same queries.
         maximise: Whether more is better.
+        maximize: The same.
         residuals: Whether the errors are residuals, whose sum of squares is minimised.
         errors: The names of a function's errors, or their count. Default: from its first answer.
         batch: Whether the function takes `(count, genes)` and answers for every row.
@@ -82,23 +90,27 @@ def optimise(
     """
     if resume and name is None:
         raise InputError("resume needs the name of the run.")
+    if evaluator is None and (callable(target) or isinstance(target, str)):
+        evaluator, target = target, None
+    if callback is not None:
+        _check_callback(callback)
     folder = None if name is None else new_folder(Path(runs), name)
     stored = stored_settings(folder) if folder and (folder / JOURNAL).exists() else None
     if stored and not resume:
         raise InputError(f"{folder} already holds a run. Pass resume=True, or another name.")
-    values = as_values(bounds, start, budget, seed, maximise, residuals, settings)
-    values |= given({"workers": workers, "evaluator.batch": batch or None})
-    if callable(target):
-        values |= function_section(getattr(target, "__name__", "function"), errors)
+    values = as_values(bounds, start, budget, seed, maximise or maximize, residuals, settings)
+    values |= given({"target": target, "workers": workers, "evaluator.batch": batch or None})
+    if callable(evaluator):
+        values |= function_section(getattr(evaluator, "__name__", "function"), errors)
     else:
-        values |= given({"evaluator.url": target, "evaluator.errors": errors})
+        values |= given({"evaluator.url": evaluator, "evaluator.errors": errors})
     loaded = loaded_from(config, values, stored)
     if stored and getattr(loaded.settings.space, "start", None) == "server":
         loaded = loaded_from(config, values | {"space.start": stored["space"]["start"]}, stored)
 
     with loaded.blame(), ExitStack() as stack:
         chosen = loaded.settings.loaded()
-        section, evaluator = chosen.evaluator, None
+        section, server = chosen.evaluator, None
         if key is not None and not isinstance(section, ErrorServerSettings):
             raise InputError("key is for an error server.")
         if section.is_mock:
@@ -112,22 +124,35 @@ def optimise(
             resume=bool(stored),
             history=Path(history) if history else None,
             observer=_Log(_view(stack) if progress else None),
+            callback=callback,
             wait=wait,
         )
-        if callable(target):
+        if callable(evaluator):
             assert isinstance(section, FunctionSettings)
             names = section.names if "errors" in section.model_fields_set else ()
             if stored:
                 with Journal.read(folder) as journal:
                     names = journal.names
-            function = Function(target, names, section.batch)
+            function = Function(evaluator, names, section.batch)
             return _result(
                 search(evaluator=function) if names else _unnamed(search, function, folder)
             )
         if isinstance(section, ErrorServerSettings):
             stack.callback(remove_if_empty, folder)
-            evaluator = stack.enter_context(section.open(outline_of(chosen.space), key))
-        return _result(search(evaluator=evaluator))
+            server = stack.enter_context(section.open(outline_of(chosen.space), key))
+        return _result(search(evaluator=server))
+
+
+optimize = optimise
+
+
+def _check_callback(callback: Callback) -> None:
+    """Before a query is spent on finding out."""
+    try:
+        with suppress(ValueError):  # a builtin that has no signature
+            inspect.signature(callback).bind(None, None)
+    except TypeError:
+        raise InputError("callback should take two arguments: an answer, and the best.") from None
 
 
 def _unnamed(search: Callable[..., Outcome], function: Function, folder: Path) -> Outcome:

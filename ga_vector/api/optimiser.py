@@ -34,12 +34,13 @@ class Optimiser:
         budget: int | None = None,
         seed: int | None = None,
         maximise: bool = False,
+        maximize: bool = False,
         residuals: bool = False,
         errors: Sequence[str] | int | None = None,
         config: StrPath | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        values = as_values(bounds, start, budget, seed, maximise, residuals, settings)
+        values = as_values(bounds, start, budget, seed, maximise or maximize, residuals, settings)
         loaded = loaded_from(config, values | function_section("tell", errors))
         with loaded.blame():
             self._settings = loaded.settings.loaded()
@@ -113,3 +114,6 @@ class Optimiser:
         if names != known:
             self._trials.rescore(section.build(names, is_new=True))
         return errors
+
+
+Optimizer = Optimiser

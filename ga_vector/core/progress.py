@@ -1,6 +1,6 @@
 """What a run tells those who watch it, while it lasts and when it ends."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,10 @@ class Scored:
     """Under noise the errors are a model's estimate, and this is the fitness's standard error."""
     parameters: dict[str, Value] | None = None
     """The candidate's values by their names, if the space has named parameters."""
+
+
+Callback = Callable[[Scored, Scored], object]
+"""Gets each answer and the best so far. It stops the run by returning True, or by StopIteration."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ class Cancellation:
         """On the monotonic clock."""
         self.abandoned = False
         """Whether a second Ctrl-C has given up the replies that are on their way."""
+        self.requested: Halt | None = None
+        """Set it to have nothing more sent. What is on its way is still awaited."""
         self._seconds = seconds
         self._began = time.monotonic() if began is None else began
         self._durations = deque([0.0, 0.0], maxlen=2)
@@ -48,6 +50,10 @@ class Cancellation:
         return self.interrupted_at < inf
 
     @property
+    def seconds_left(self) -> float:
+        return inf if self._seconds is None else self._began + self._seconds - time.monotonic()
+
+    @property
     def proposal_seconds(self) -> float:
         """Enough for one more batch. The shorter of the last two, as a first includes compiling."""
         return 2 * min(self._durations)
@@ -56,10 +62,9 @@ class Cancellation:
         """The reason to start nothing that takes `ahead` seconds."""
         if self.interrupted:
             return interruption()
-        if self._seconds is None:
-            return None
-        closing = min(CLOSING_SECONDS, CLOSING_SHARE * self._seconds)
-        if time.monotonic() + ahead + closing - self._began >= self._seconds:
+        if self.requested or self._seconds is None:
+            return self.requested
+        if ahead + min(CLOSING_SECONDS, CLOSING_SHARE * self._seconds) >= self.seconds_left:
             return Halt(Stop.TIME, f"The limit of {self._seconds:g} seconds is reached.")
         return None
 

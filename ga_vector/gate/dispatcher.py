@@ -1,7 +1,7 @@
 """Getting pending trials answered, from the ledger or by several workers at once."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from math import ceil, inf
@@ -31,6 +31,7 @@ class Dispatcher:
         self._queue: deque[int] = deque()
         self._jobs: dict[Future[list[Result]], tuple[Permit, list[int]]] = {}
         self._reserve, self._overlap = 0, False
+        self._until: Callable[[], object] | None = None
         self.is_reusing = False
 
     @property
@@ -41,7 +42,10 @@ class Dispatcher:
     def idle_workers(self) -> int:
         return self._sender.pool.size - len(self._jobs)
 
-    def run(self, ids: Sequence[int], reserve: int, overlap: bool) -> None:
+    def run(
+        self, ids: Sequence[int], reserve: int, overlap: bool, until: Callable[[], object] | None
+    ) -> None:
+        self._until = until
         self._queue, self._reserve, self._overlap = deque(ids), reserve, overlap
         self._sender.retry_policy.has_rested = False
         while self._queue or self._must_wait:
@@ -93,7 +97,7 @@ class Dispatcher:
         sender, queue, trials = self._sender, self._queue, self._sender.journal.trials
         # The ledger holds the very answer that a check is meant to test.
         is_new = sender.is_paid and trials.first_of(queue[0]) == queue[0]
-        if is_new and sender.retry_policy.has_rested:
+        if (is_new and sender.retry_policy.has_rested) or (self._until and self._until()):
             queue.clear()
             return None
         candidate = trials.candidates[queue[0]] if is_new else None
@@ -106,7 +110,8 @@ class Dispatcher:
             queue.clear()
             return None
         share = 1 if singly else ceil(len(queue) / self.idle_workers)
-        count = min(share, room, share if sender.evaluator.batched else sender.job_size)
+        job_size = 1 if self._until else sender.job_size
+        count = min(share, room, share if sender.evaluator.batched else job_size)
         permit = sender.accounting.admit(Purpose.EVALUATE, count, queue[0], candidate)
         if not isinstance(permit, Permit):
             return permit

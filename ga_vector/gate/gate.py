@@ -88,14 +88,27 @@ class Gate:
         in_flight = self._dispatcher.in_flight
         return [id for id in self.journal.trials.pending if id not in in_flight]
 
-    def evaluate(self, ids: Sequence[int], *, reserve: int = 0, overlap: bool = False) -> None:
+    @property
+    def is_busy(self) -> bool:
+        """Whether any worker has a trial."""
+        return bool(self._dispatcher.in_flight)
+
+    def evaluate(
+        self,
+        ids: Sequence[int],
+        *,
+        reserve: int = 0,
+        overlap: bool = False,
+        until: Callable[[], object] | None = None,
+    ) -> None:
         """Settle these trials, and those in flight.
 
         It leaves trials pending rather than spend the last `reserve` queries of the budget, or go
         on once it `has_rested`. With `overlap` it returns when all have left and a worker is idle.
+        `until` is asked before each trial leaves, and ends the sending once it is true.
         """
         with self._saving():
-            self._dispatcher.run(ids, reserve, overlap)
+            self._dispatcher.run(ids, reserve, overlap, until)
 
     def set_aside(self, ids: Indices, state: State) -> None:
         """Mark answers as wrong or stale, for this run and for all others."""

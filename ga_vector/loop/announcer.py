@@ -1,9 +1,12 @@
 """Following a gate that has no live view: for a submission, or a user's script."""
 
 from collections.abc import Callable
+from math import inf, nan
 
 from ga_vector.core.progress import Scored, Wait
+from ga_vector.core.trials import Trials
 from ga_vector.evaluators.base import Failure
+from ga_vector.evaluators.function import users_copy
 from ga_vector.gate.listener import Listener
 from ga_vector.search import recommend
 from ga_vector.store.journal import Journal
@@ -30,6 +33,14 @@ class Announcer(Listener):
 
     def notice(self, text: str) -> None:
         self._say(text)
+
+
+def as_answered(trials: Trials, id: int) -> Scored:
+    """A trial with its own answer, and no model's estimate. NaN if it has none."""
+    errors, candidates, objective = trials.errors[[id]], trials.candidates[[id]], trials.objective
+    cost = float(trials.costs_of(errors, candidates)[0]) if errors.size else inf
+    named = dict(zip(objective.names, errors[0].tolist(), strict=True))
+    return Scored(users_copy(candidates[0]), named, objective.sign * cost if cost < inf else nan)
 
 
 def note_best(journal: Journal, id: int | None) -> Scored | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.errors import InputError
-from ga_vector.core.progress import Observer
+from ga_vector.core.progress import Callback, Observer
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.evaluators.function import Function
 from ga_vector.gate.cancellation import Cancellation
@@ -36,6 +36,9 @@ class RunContext:
     overlaps: bool
     """Whether the search proposes as soon as a worker is idle, with other trials pending."""
 
+    can_end_early: bool
+    """Whether any answer may end the run, so that no worker is given several trials at once."""
+
     @property
     def batch_size(self) -> int:
         return self.gate.idle_workers if self.overlaps else self.settings.search.batch or 1
@@ -51,6 +54,7 @@ def open_context(
     observer: Observer,
     cancellation: Cancellation,
     wait: bool,
+    callback: Callback | None = None,
 ) -> Iterator[RunContext]:
     with ExitStack() as stack:
         enter, is_mock = stack.enter_context, settings.evaluator.is_mock
@@ -72,7 +76,7 @@ def open_context(
         evaluator = evaluator or enter(settings.evaluator.open(outline_of(settings.space)))
         is_paid = evaluator.account is not None
         pool = enter(open_pool(settings.workers, is_paid, settings.seconds))
-        monitor = Monitor(settings, journal, observer, is_paid)
+        monitor = Monitor(settings, journal, observer, is_paid, cancellation, callback)
         gate = Gate.open(
             journal, evaluator, pool=pool, cancellation=cancellation, listener=monitor, wait=wait
         )
@@ -87,6 +91,7 @@ def open_context(
             cancellation,
             monitor,
             overlaps,
+            settings.target is not None or callback is not None,
         )
         with cancellation.catching_signals():
             yield context

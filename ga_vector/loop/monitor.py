@@ -7,12 +7,12 @@ import numpy as np
 
 from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.batch import Batch, Findings
-from ga_vector.core.progress import Observer, Outcome, Progress, Scored, Wait
+from ga_vector.core.progress import Callback, Observer, Outcome, Progress, Scored, Wait
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused
-from ga_vector.gate.cancellation import Halt
+from ga_vector.gate.cancellation import Cancellation, Halt
 from ga_vector.gate.listener import Listener
-from ga_vector.loop.announcer import note_best
+from ga_vector.loop.announcer import as_answered, note_best
 from ga_vector.search import recommend
 from ga_vector.search.search import Search
 from ga_vector.settings.objective import FEWEST_RESIDUALS
@@ -25,7 +25,13 @@ FAILURES_QUOTED = 3
 
 class Monitor(Listener):
     def __init__(
-        self, settings: Settings, journal: Journal, observer: Observer, is_paid: bool
+        self,
+        settings: Settings,
+        journal: Journal,
+        observer: Observer,
+        is_paid: bool,
+        cancellation: Cancellation,
+        callback: Callback | None,
     ) -> None:
         self._settings = settings
         self._naming = settings.space.naming()
@@ -33,6 +39,8 @@ class Monitor(Listener):
         self._trials = journal.trials
         self._observer = observer
         self._is_paid = is_paid
+        self._cancellation = cancellation
+        self._callback = callback
         self._is_wary = settings.evaluator.scrutiny is Scrutiny.FULL
         self._search: Search | None = None
         self._activity = "starting"
@@ -81,6 +89,12 @@ class Monitor(Listener):
         if self._best:
             self._trend.extend([self._best.fitness] * count)
         self._show()
+        if self._callback and self._best:
+            for id in trials.order[-count:].tolist():
+                if _wants_to_stop(
+                    self._callback, self._naming.named(as_answered(trials, id)), self._best
+                ):
+                    self._cancellation.requested = Halt(Stop.CALLBACK, "It can be resumed.")
 
     def failed(self, failure: Failure) -> None:
         self._failures, self._last_failure = self._failures + 1, failure
@@ -163,3 +177,12 @@ class Monitor(Listener):
                 wait=self._wait,
             )
         )
+
+
+def _wants_to_stop(callback: Callback, answer: Scored, best: Scored) -> bool:
+    try:
+        result = callback(answer, best)
+    except StopIteration:
+        return True
+    # Not any true value: a callback that ends in `file.write(...)` returns a count.
+    return result is True or result is np.True_

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from ga_vector.evaluators import EvaluatorSettings
-from ga_vector.section import Count, Integer, Positive, Section
+from ga_vector.section import Count, Integer, Number, Positive, Section
 from ga_vector.settings.objective import ObjectiveSettings
 from ga_vector.settings.partition import PartitionSettings
 from ga_vector.settings.permutation import PermutationSettings
@@ -29,6 +29,8 @@ class Settings(Section):
     """The queries that the run may spend in all, also over resumes. `null` is no limit."""
     seconds: Positive | None = None
     """Stop after this long, counted from each start or resume."""
+    target: Number | None = None
+    """Stop once the fitness is this good or better, by an answer that is borne out."""
     workers: Workers = 1
     """Queries in flight at once: `8` threads, `{processes: 8}`, or `tcp://dask-scheduler:8786`."""
     space: AnySpace

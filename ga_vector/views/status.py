@@ -82,7 +82,7 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
         ),
         *(("quota", line) for line in quota_lines(own)),
     ]
-    if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.SCRIPT):
+    if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.TARGET, Stop.SCRIPT):
         resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)

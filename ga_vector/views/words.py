@@ -16,12 +16,15 @@ MOCK = "mock server"
 HEADLINES = {
     Stop.CONVERGED: "Converged",
     Stop.EXHAUSTED: "Nothing left to try",
+    Stop.TARGET: "Target reached",
     Stop.BUDGET: "Out of budget",
     Stop.TIME: "Out of time",
     Stop.QUOTA: "Out of quota",
     Stop.REFUSED: "Refused",
     Stop.FAILING: "No answers coming",
     Stop.INTERRUPTED: "Interrupted",
+    Stop.CALLBACK: "Stopped by the callback",
+    Stop.WAITING: "Waiting for scores",
     Stop.SCRIPT: "Recorded from a script",
 }
 
