@@ -1,8 +1,10 @@
 """Test error of the generalising ten, over that of the exact minimiser of train + validation.
 
 python -m benchmarks.generalisation [--rows 15 30 60 150] [--problems 40] [--first 0] [--noise 0]
+python -m benchmarks.generalisation --search
 python -m benchmarks.generalisation --shrinkage 0.001 0.01 0.1
 
+The quadratics are exact, or with `--search` those that the default search fits in 199 queries.
 Cells are geometric means. At 15 rows, sets of 40 polynomials range from 0.26 to 0.62, so quote 400.
 The method was tuned on seeds from 1000 up. The real tables need scikit-learn.
 """
@@ -18,12 +20,19 @@ import numpy as np
 from scipy.optimize import lsq_linear
 from scipy.stats import gmean
 
+from ga_vector.assembly.searches import build_search
 from ga_vector.core.arrays import Floats
+from ga_vector.core.batch import Batch
+from ga_vector.core.trials import Trials
 from ga_vector.mock.regressions import polynomial_regression, scaled_regression, table_regression
 from ga_vector.mock.surfaces import Surface, squared_error
+from ga_vector.search import recommend
 from ga_vector.search.generalisation import SplitError, SplitErrors, generalise
+from ga_vector.settings.loading import load
+from ga_vector.settings.run import Settings
 from ga_vector.spaces.vector.box import Box
 
+PRESET = Path(__file__).parents[1] / "configs/sbx.yaml"
 WIDE = 1e6
 """Bounds that leave a table's weights free."""
 
@@ -74,6 +83,22 @@ class Problem:
                 SplitError(moments[-1, -1], 2 * moments[-1, :-1], 2 * moments[:-1, :-1])
             )
         return SplitErrors(centre, whitener, *quadratics, self.weights, self.box)
+
+    def searched(self, seed: int) -> Trials:
+        """The trials of the default preset, which sees only the two errors of each vector."""
+        values = {
+            "seed": seed,
+            "space.start": self.box.clamp(self.surface.start).tolist(),
+            "space.bounds": np.column_stack([self.box.low, self.box.high]).tolist(),
+        }
+        settings = load(Settings, PRESET, values=values).settings.loaded()
+        trials = Trials(settings.objective.build(settings.evaluator.names))
+        search = build_search(settings, trials)
+        while len(trials) < settings.budget and isinstance(batch := search.ask(), Batch):
+            room = settings.budget - len(trials)
+            ids = trials.add(batch)[:room]
+            search.tell(ids, np.array([self.surface(row) for row in trials.candidates[ids]]))
+        return trials
 
     def ratio(self, vectors: Floats) -> float:
         """The vectors' mean test error over the minimiser's."""
@@ -145,14 +170,26 @@ FAMILIES: dict[str, Callable[[int, int], Problem]] = {
 """Each makes a problem from the rows in a split, and a seed. Wine has 59 at most, diabetes 147."""
 
 
-def generalising(problems: list[Problem], noise: float) -> str:
-    """Where nothing is offered, the minimiser is handed in."""
-    picks = [generalise(problem.errors(noise, seed)) for seed, problem in enumerate(problems)]
-    pairs = list(zip(problems, picks, strict=True))
-    ratios = np.array([problem.ratio(pick.vectors) if pick else 1 for problem, pick in pairs])
-    promised = gmean([pick.ratio if pick else 1 for pick in picks])
-    offered = sum(map(bool, picks))
-    return f"{gmean(ratios):.3f} ({promised:.2f}; {offered}; {np.sum(ratios > 1)})"
+def from_quadratics(problem: Problem, seed: int, noise: float) -> tuple[Floats, float]:
+    """The vectors to hand in, and the promised ratio. With no offer, they are the best and 1."""
+    pick = generalise(problem.errors(noise, seed))
+    return (pick.vectors, pick.ratio) if pick else (problem.minimiser()[None], 1)
+
+
+def from_search(problem: Problem, seed: int) -> tuple[Floats, float]:
+    trials = problem.searched(seed)
+    if len(ids := recommend.generalising(trials)):
+        return trials.candidates[ids], trials.findings.promised_ratio
+    return trials.candidates[recommend.leaders(trials)], 1
+
+
+def generalising(problems: list[Problem], pick: Callable[..., tuple[Floats, float]]) -> str:
+    vectors, promises = zip(
+        *(pick(problem, seed) for seed, problem in enumerate(problems)), strict=True
+    )
+    ratios, offered = np.array(list(map(Problem.ratio, problems, vectors))), np.less(promises, 1)
+    harmful = np.sum(offered & (ratios > 1))
+    return f"{gmean(ratios):.3f} ({gmean(promises):.2f}; {offered.sum()}; {harmful})"
 
 
 def shrunk(problems: list[Problem], shrinkages: list[float]) -> str:
@@ -166,6 +203,7 @@ def main() -> None:
     parser.add_argument("--problems", type=int, default=40)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--noise", type=float, default=0)
+    parser.add_argument("--search", action="store_true")
     parser.add_argument("--shrinkage", type=float, nargs="+")
     given = parser.parse_args()
     if given.shrinkage:
@@ -173,7 +211,8 @@ def main() -> None:
         cell = partial(shrunk, shrinkages=given.shrinkage)
     else:
         print("Ratio (the promised ratio; problems with an offer; offers that did harm)")
-        cell = partial(generalising, noise=given.noise)
+        pick = from_search if given.search else partial(from_quadratics, noise=given.noise)
+        cell = partial(generalising, pick=pick)
     print("| Rows a split |", " | ".join(map(str, given.rows)), "|")
     print("|---" * (1 + len(given.rows)) + "|")
     seeds = range(given.first, given.first + given.problems)

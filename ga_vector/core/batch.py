@@ -53,6 +53,8 @@ class Findings(Stored):
     """How much lower than the best the model expects that the cost can go."""
     promised_ratio: float = np.nan
     """The generalising trials' expected error on unseen data, over the best's."""
+    promised_weights: Floats = empty()
+    """The objective's weights when the newest of those trials were chosen."""
 
 
 @dataclass(frozen=True)

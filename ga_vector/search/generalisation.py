@@ -17,6 +17,9 @@ COUNT = 10
 SPACING = 1e-5  # between the vectors, as a share of the way to the minimiser
 WORTHWHILE = 0.98  # the highest promised ratio that is offered
 FLAT = 0.02  # a smaller curvature in z may be the coefficients' noise
+# A gene whose whole range moves the predictions by a smaller share of the residuals cannot help,
+# and a search has had no reason to measure its curvature.
+FAINT = 0.03
 EQUAL = 0.005  # curvatures that differ by a smaller share may be equal
 EXACT = 1e12  # a fit that leaves less than one part in this many has no noise to remove
 PENALTIES = np.logspace(-14, 0.5, 30)
@@ -66,7 +69,10 @@ def generalise(errors: SplitErrors) -> Generalising | None:
         return None
     # Each split's Gram matrix of the features and the centre's residuals, all of about unit size.
     unit = np.sqrt(2 * least)
-    grams = weights.sum() * np.array([_gram(split, unit) for split in splits])
+    matters = box.width * np.linalg.norm(whitener, axis=0) > FAINT * unit
+    span = np.linalg.qr(whitener[:, matters])[0]
+    whitener = span.T @ whitener
+    grams = weights.sum() * np.array([_gram(split, span, unit) for split in splits])
     if not np.isfinite(grams).all() or any(e[0] < -FLAT * e[-1] for e in np.linalg.eigvalsh(grams)):
         return None
     shares = weights / weights.sum()
@@ -77,7 +83,7 @@ def generalise(errors: SplitErrors) -> Generalising | None:
     root = np.sqrt(values.clip(0))[:, None] * directions.T
     features = root[:, :-1] @ whitener / unit
     sizes = np.linalg.norm(features, axis=0)
-    live = (box.width > 0) & (sizes * unit > np.sqrt(FLAT) * np.linalg.norm(whitener, axis=0))
+    live = matters & (sizes * unit > np.sqrt(FLAT) * np.linalg.norm(whitener, axis=0))
     sizes, axes = sizes[live], whitener[:, live]
     features, start = features[:, live] / sizes, centre[live] * sizes
     target = features @ start - root[:, -1]
@@ -103,9 +109,9 @@ def generalise(errors: SplitErrors) -> Generalising | None:
     return Generalising(box.clamp(vectors), float(ours / theirs))
 
 
-def _gram(split: SplitError, unit: float) -> Floats:
-    slope = split.slope[None] / unit
-    return np.block([[split.curvature, slope.T], [slope, 2 * split.value / unit**2]])
+def _gram(split: SplitError, span: Floats, unit: float) -> Floats:
+    slope, curvature = split.slope[None] @ span / unit, span.T @ split.curvature @ span
+    return np.block([[curvature, slope.T], [slope, 2 * split.value / unit**2]])
 
 
 def _rows_a_split(grams: Floats) -> float:

@@ -3,6 +3,8 @@
 import numpy as np
 
 from ga_vector.core.arrays import Genes, Indices
+from ga_vector.core.batch import Origin
+from ga_vector.core.objective import Objective
 from ga_vector.core.progress import Scored
 from ga_vector.core.trials import State, Trials
 from ga_vector.search.repeats import is_borne_out
@@ -37,6 +39,23 @@ def leaders(trials: Trials, *, wary: bool = False) -> Indices:
     passed = {trials.first_of(id) for id in (first, doubted) if id is not None}
     others = [id for id in trials.ranked()[: LEADERS + 2] if trials.first_of(id) not in passed]
     return np.array([first, *others][:LEADERS], np.intp)
+
+
+def may_generalise(objective: Objective) -> bool:
+    """Whether the cost may be a weighted sum of two splits' mean squared errors."""
+    is_plain = not (objective.maximise or objective.gap or objective.shrinkage)
+    return is_plain and len(objective.names) == 2 and not objective.residuals
+
+
+def generalising(trials: Trials) -> Indices:
+    """The answered trials that were chosen to generalise under the present objective, in order."""
+    objective = trials.objective
+    if may_generalise(objective) and tuple(trials.findings.promised_weights) == objective.weights:
+        for first, batch in zip(trials.firsts[::-1], trials.batches[::-1], strict=True):
+            if batch.origins[0] is Origin.GENERALISING:
+                ids = (trials.standing_for(first + row) for row in range(len(batch)))
+                return np.array([id for id in ids if trials.costs[id] < np.inf], np.intp)
+    return np.empty(0, np.intp)
 
 
 def best_among(trials: Trials, candidates: Genes) -> int | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import gmean
 
-from benchmarks.generalisation import FAMILIES, Problem
+from benchmarks.generalisation import FAMILIES, Problem, from_search
 from ga_vector.mock.surfaces import Surface, course
 from ga_vector.search.generalisation import SplitError, generalise
 from ga_vector.spaces.vector.box import Box
@@ -150,3 +150,14 @@ def test_on_the_course_surface_the_offer_is_modest_and_near_the_best(noise):
     assert 0.8 < pick.ratio < 1
     assert problem.box.holds(pick.vectors).all()
     assert all(1 < sum(problem.surface(vector)) / 1.3456e10 < 1.15 for vector in pick.vectors)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("family", ["course", "polynomial"])
+def test_the_search_asks_what_the_exact_quadratics_offer(family, seed):
+    """On the course's surface it never measures the genes that their bounds make useless."""
+    problem = Problem.within(10, course()) if family == "course" else POLYNOMIAL(15, seed)
+    exact, (vectors, promised) = generalise(problem.errors()), from_search(problem, seed)
+    assert len(np.unique(vectors, axis=0)) == 10
+    assert promised == pytest.approx(exact.ratio, abs=0.01)
+    assert problem.surface(vectors[0]) == pytest.approx(problem.surface(exact.vectors[0]), rel=0.01)

@@ -19,7 +19,7 @@ from ga_vector.search.guide import acquisition, feasibility, stopping, subproble
 from ga_vector.search.guide.fitting import QuadraticFit
 from ga_vector.search.guide.observations import HINT, Observations, described
 from ga_vector.search.guide.state import GuideState
-from ga_vector.search.recommend import LEADERS
+from ga_vector.search.recommend import LEADERS, generalising, may_generalise
 from ga_vector.search.surrogates.quadratic import coefficients
 from ga_vector.spaces.vector.region import Region
 
@@ -100,7 +100,9 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
         )
         batch = batch.only(seen.trials.fresh(batch.candidates))
         batch = replace(batch, predicted=fit.errors(fit.frame.steps_of(batch)))
-        return state.proposing(batch, replace(findings, promised_ratio=pick.ratio))
+        weights = np.array(seen.trials.objective.weights)
+        findings = replace(findings, promised_ratio=pick.ratio, promised_weights=weights)
+        return state.proposing(batch, findings)
     if closing := _closing(fit, state):
         predicted = fit.errors(fit.frame.steps_of(closing))
         return state.proposing(replace(closing, predicted=predicted), findings=findings)
@@ -237,15 +239,9 @@ def _generalising(fit: QuadraticFit) -> Generalising | None:
         if first >= trials.epoch
     )
     is_done = any(batch.origins[0] is Origin.GENERALISING for batch in since)
-    is_plain = encoding.is_plain and not fit.frame.region.rows.size and not objective.maximise
-    if (
-        is_done
-        or seen.only_children
-        or not is_plain
-        or len(objective.names) != 2
-        or objective.gap
-        or objective.shrinkage
-    ):
+    is_done = is_done or len(generalising(trials)) == LEADERS
+    is_plain = encoding.is_plain and not fit.frame.region.rows.size
+    if is_done or seen.only_children or not is_plain or not may_generalise(objective):
         return None
     whitener = np.zeros((len(seen.axes), len(fit.frame.centre)))
     whitener[:, seen.axes] = model.whitener / fit.frame.scales
