@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ga_vector.core.picks import Pick
 from ga_vector.core.stop import Stop
 
 RUNS = Path("runs")
@@ -15,6 +16,9 @@ EXIT_STATUS = {Stop.QUOTA: 3, Stop.REFUSED: 3, Stop.FAILING: 3, Stop.INTERRUPTED
 
 Run = Annotated[Path, Argument(metavar="RUN", help="The run's folder.")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write into.")]
+PickOption = Annotated[
+    Pick, Option(help="The best by fitness, or those expected to do better on unseen data.")
+]
 Seed = Annotated[int | None, Option(metavar="N", help="The random seed.")]
 Assignments = Annotated[
     list[str] | None,

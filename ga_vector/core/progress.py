@@ -1,11 +1,12 @@
 """What a run tells those who watch it, while it lasts and when it ends."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ga_vector.core.arrays import Genes
 from ga_vector.core.objective import Objective
+from ga_vector.core.picks import Comparison
 from ga_vector.core.stop import Stop
 
 Value = bool | int | float | str | None
@@ -97,6 +98,9 @@ class Outcome:
     """After a `quota` stop, when the next request may go, in seconds since the epoch."""
     files: Sequence[Path]
     """The best candidate in its space's own formats."""
+    picks: Comparison = field(default_factory=Comparison)
+    outlook: str = ""
+    """Whether more queries should help, in words."""
 
     @property
     def unfinished(self) -> bool:

@@ -13,12 +13,14 @@ from ga_vector.evaluators.base import Failure, Refused
 from ga_vector.gate.cancellation import Cancellation, Halt
 from ga_vector.gate.listener import Listener
 from ga_vector.loop.announcer import as_answered, note_best
+from ga_vector.results.picks import compare
 from ga_vector.search import recommend
 from ga_vector.search.search import Search
 from ga_vector.settings.objective import FEWEST_RESIDUALS
 from ga_vector.settings.run import Settings
 from ga_vector.store.folders import writing_in
 from ga_vector.store.journal import Journal
+from ga_vector.views.advice import outlook
 
 FAILURES_QUOTED = 3
 
@@ -144,6 +146,8 @@ class Monitor(Listener):
             quota_left=self._quota_left,
             frees_at=halt.until,
             files=self._write_files(journal.folder),
+            picks=compare(self._settings, trials, wary=self._is_wary),
+            outlook=outlook(trials),
         )
 
     def _scored(self, id: int | None) -> Scored | None:
@@ -168,7 +172,7 @@ class Monitor(Listener):
                 is_mock=self._settings.evaluator.is_mock,
                 is_paid=self._is_paid,
                 activity=self._activity,
-                generation=len(self._trials.batches),
+                generation=len(self._trials.generations),
                 queries=journal.totals.queries,
                 budget=journal.totals.budget,
                 quota_left=self._quota_left,

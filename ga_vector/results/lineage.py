@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Genes, Indices
-from ga_vector.core.batch import NO_PARENT, Origin
+from ga_vector.core.batch import NO_PARENT, Batch, Origin
 from ga_vector.results.saved import SavedRun
 from ga_vector.search import recommend
 
@@ -18,26 +18,27 @@ class Lineage:
     def __init__(self, run: SavedRun) -> None:
         self.run = run
         self.trials = trials = run.trials
-        sizes = np.array([len(batch) for batch in run.trials.batches], np.intp)
-        self._firsts = np.append(0, sizes.cumsum())
-        self.generations = np.repeat(np.arange(len(sizes)), sizes)
-        self.origins = np.array(
-            [origin for batch in run.trials.batches for origin in batch.origins], str
-        )
-        self.bred = [
-            each for each, batch in enumerate(run.trials.batches) if batch.crossed is not None
-        ]
-        """The generations that came from selection, crossover and mutation."""
+        self.batches = [trials.batches[place] for place in trials.generations]
+        """One for each generation. A check is none."""
+        self.firsts = np.array(trials.firsts, np.intp)[trials.generations]
+        """Each generation's first trial."""
+        self.generations = np.searchsorted(self.firsts, np.arange(len(trials)), "right") - 1
+        """A check has the number of the generation before it."""
+        self.origins = np.array([each for batch in trials.batches for each in batch.origins], str)
+        self.bred = [each for each, batch in enumerate(self.batches) if batch.crossed is not None]
+        """The generations whose selection, crossover and mutation are on record."""
         self.answered = trials.answered(np.arange(len(trials)))
         costs = trials.costs.copy()
         for group in trials.repeats.values():
             costs[group] = costs[group].min()
-        self.fitness = np.where(self.answered, trials.objective.sign * costs, np.nan)
-        """The trials of one candidate share the fitness of its median answer."""
-        self.fitness[np.isinf(self.fitness)] = np.nan
+        self.costs = np.where(self.answered, costs, np.inf)
+        """The trials of one candidate share the cost of its median answer."""
+        self.fitness = np.where(np.isinf(self.costs), np.nan, trials.objective.sign * self.costs)
         self.leaders = run.leaders
-        least_before = np.minimum.accumulate(np.append(np.inf, trials.costs))[:-1]
-        self.improvements = np.flatnonzero(trials.costs < least_before)
+        believed = np.where(np.arange(len(trials)) == run.doubted, np.inf, self.costs)
+        self.least = np.minimum.accumulate(np.append(np.inf, believed))
+        """The least cost before each trial, and lastly after them all."""
+        self.improvements = np.flatnonzero(self.least[1:] < self.least[:-1])
         """The evaluations that beat all earlier ones."""
         self.start = recommend.best_among(trials, self._starts())
         """The best of the user's starts, if any was answered."""
@@ -46,38 +47,52 @@ class Lineage:
     def predicted(self) -> Floats:
         """The errors that the guide expected before it saw each answer, or NaN."""
         predicted = np.full_like(self.trials.errors, np.nan)
-        for generation, batch in enumerate(self.run.trials.batches):
+        for generation, batch in enumerate(self.batches):
             if batch.predicted is not None:
                 predicted[self.members(generation)] = batch.predicted
         return predicted
 
     def members(self, generation: int) -> Indices:
-        return np.arange(self._firsts[generation], self._firsts[generation + 1])
+        first = int(self.firsts[generation])
+        return np.arange(first, first + len(self.batches[generation]))
 
     def parents(self, number: int) -> list[int]:
-        generation = self.generations[number]
-        pair = self.run.trials.batches[generation].parents[number - self._firsts[generation]]
-        return [parent for parent in pair.tolist() if parent != NO_PARENT]
+        """Of a check, those of its candidate."""
+        batch, row = self._place(number)
+        return [parent for parent in batch.parents[row].tolist() if parent != NO_PARENT]
 
     def crossed(self, number: int) -> Genes | None:
-        """A child after crossover and before mutation; None if it was not bred."""
-        generation = self.generations[number]
-        crossed = self.run.trials.batches[generation].crossed
-        if crossed is None or self.origins[number] != Origin.OFFSPRING:
+        """A child after crossover and before mutation; None if that is not on record."""
+        batch, row = self._place(number)
+        if batch.crossed is None or batch.origins[row] is not Origin.OFFSPRING:
             return None
-        child: Genes = crossed[number - self._firsts[generation]]
+        child: Genes = batch.crossed[row]
         return child
 
+    def origin(self, number: int) -> Origin:
+        """How its candidate was first made."""
+        batch, row = self._place(number)
+        return batch.origins[row]
+
+    def born(self, number: int) -> int:
+        """The generation that made its candidate."""
+        return int(self.generations[self.trials.first_of(number)])
+
     def descent(self, number: int) -> Iterator[tuple[int, set[int]]]:
-        """Newest first, each generation that made an evaluation or its ancestors, with them."""
-        due = defaultdict(set, {int(self.generations[number]): {number}})
+        """Newest first, each generation that made a candidate or its ancestors, with them."""
+        first_of = self.trials.first_of
+        due = defaultdict(set, {self.born(number): {first_of(number)}})
         while due:
             generation = max(due)
             kin = due.pop(generation)
             for child in kin:
                 for parent in self.parents(child):
-                    due[int(self.generations[parent])].add(parent)
+                    due[self.born(parent)].add(first_of(parent))
             yield generation, kin
+
+    def _place(self, number: int) -> tuple[Batch, int]:
+        generation = self.born(number)
+        return self.batches[generation], self.trials.first_of(number) - self.firsts[generation]
 
     def _starts(self) -> Genes:
         """The user's starts lead the first generation. Rows of a history may follow them."""

@@ -11,6 +11,7 @@ from ga_vector.assembly.searches import build_search
 from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Indices
 from ga_vector.core.batch import Hints
+from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
 from ga_vector.search import recommend
@@ -62,18 +63,26 @@ class SavedRun:
     @cached_property
     def leaders(self) -> Indices:
         """The trials to hand in, best first."""
-        return recommend.leaders(self.trials, wary=self._is_wary)
+        return recommend.leaders(self.trials, wary=self.is_wary)
 
     @property
     def best(self) -> int | None:
-        return recommend.best(self.trials, wary=self._is_wary)
+        return recommend.best(self.trials, wary=self.is_wary)
 
     @property
     def confirmed(self) -> bool:
         """False if a check went against the best, or nothing bears out a server's answer for it."""
         best = self.best
-        return best is None or recommend.is_confirmed(self.trials, best, wary=self._is_wary)
+        return best is None or recommend.is_confirmed(self.trials, best, wary=self.is_wary)
 
     @property
-    def _is_wary(self) -> bool:
+    def doubted(self) -> int | None:
+        """An answer that looks far better than the best, and is left out until it is checked."""
+        return recommend.too_good(self.trials) if self.is_wary else None
+
+    def scored(self, id: int) -> Scored:
+        return self.settings.space.naming().named(recommend.scored(self.trials, id))
+
+    @property
+    def is_wary(self) -> bool:
         return self.settings.evaluator.scrutiny is Scrutiny.FULL

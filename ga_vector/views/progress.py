@@ -10,7 +10,7 @@ from rich.text import Text
 from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.progress import Observer, Progress
 from ga_vector.views.live import Frame, LiveView
-from ga_vector.views.words import MOCK, duration, moment, number, printable
+from ga_vector.views.words import MOCK, assigned, duration, moment, number, printable
 
 # A log always mentions a wait of this many seconds, which would otherwise look like a hang.
 LONG_WAIT = 5
@@ -63,6 +63,8 @@ def _figures(progress: Progress) -> dict[str, str]:
         if list(best.errors.values()) != [best.fitness] and len(best.errors) <= MOST_NAMED:
             errors = ", ".join(f"{name} {number(error)}" for name, error in best.errors.items())
             figures["best"] += f" ({errors})"
+        if best.parameters:
+            figures["at"] = assigned(best.parameters, MOST_NAMED, 4)
     if wait := progress.wait:
         figures["going on"] = f"in {duration(wait.until - time())}, at {moment(wait.until)}"
     return figures

@@ -1,4 +1,4 @@
-"""Runs and quotas in a few lines. Only totals are read, so a run's length does not matter."""
+"""Runs and quotas in a few lines. Totals are read in place of trials, so it is quick."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held,
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances
 from ga_vector.store.records import Totals
-from ga_vector.views.words import NO_ANSWER, command_line, moment, number
+from ga_vector.views.words import GENES_SHOWN, NO_ANSWER, assigned, command_line, moment, number
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def all_runs(runs: Path) -> Iterator[str]:
 def one_run(folder: Path, program: str) -> Iterator[str]:
     run = RunStatus.at(folder)
     totals, state, errors = run.totals, run.state, run.totals.errors or {}
-    url = stored_settings(folder).get("evaluator", {}).get("url", "")
+    settings = stored_settings(folder)
+    url = settings.get("evaluator", {}).get("url", "")
     accounts = allowances(folder / MOCK_LEDGER)
     if url and not run.is_mock:
         accounts = _accounts(folder.resolve().parent)
@@ -80,12 +81,22 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
             for name, error in errors.items()
             if len(errors) <= MOST_NAMED
         ),
+        *(_parameters(folder) if settings.get("space", {}).get("parameters") else ()),
         *(("quota", line) for line in quota_lines(own)),
     ]
     if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.TARGET, Stop.SCRIPT):
         resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)
+
+
+def _parameters(folder: Path) -> Iterator[tuple[str, str]]:
+    """The best's, which the totals do not hold."""
+    from ga_vector.results.saved import SavedRun
+
+    run = SavedRun.open(folder)
+    if run.best is not None:
+        yield "at", assigned(run.scored(run.best).parameters or {}, GENES_SHOWN)
 
 
 def _accounts(runs: Path) -> list[Allowance]:

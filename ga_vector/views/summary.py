@@ -8,11 +8,14 @@ from rich.table import Table
 from rich.text import Text
 
 from ga_vector.core.objective import MOST_NAMED
+from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
+from ga_vector.views import advice
 from ga_vector.views.words import (
+    GENES_SHOWN,
     HEADLINES,
-    UNCONFIRMED,
+    assigned,
     command_line,
     counted,
     gain,
@@ -22,7 +25,6 @@ from ga_vector.views.words import (
     printable,
 )
 
-GENES_SHOWN = 30
 SMALLER_QUOTA = (
     "If its quota is smaller than your settings say, add --set evaluator.daily_quota=N: "
     "the run then stops in time, and --wait can sit it out."
@@ -45,12 +47,16 @@ def print_summary(console: Console, outcome: Outcome, program: str) -> None:
     if best := outcome.best:
         say(Text(f"The aim: {printable(str(outcome.objective))}.", "dim"))
         console.print("", _scores(best, outcome.start, outcome.objective.maximise))
-        for text in _doubts(outcome, best):
+        for text in advice.doubts(best, outcome.confirmed, outcome.doubted):
             say(Text(text, "yellow"))
         genes = listed(best.candidate, GENES_SHOWN)
+        if best.parameters:
+            genes = printable(assigned(best.parameters, GENES_SHOWN))
         say(Text.assemble("\n", ("Best candidate\n", "dim"), genes))
         for path in outcome.files:
             console.print(Text(f"Saved as {printable(str(path))}"), soft_wrap=True)
+    for text in _advice(outcome):
+        say(Text(f"\n{text}"))
     if steps := _next_steps(outcome, program):
         console.print()
         width = max(map(len, steps)) + 2
@@ -59,19 +65,14 @@ def print_summary(console: Console, outcome: Outcome, program: str) -> None:
             console.print(line, soft_wrap=True)
 
 
-def _doubts(outcome: Outcome, best: Scored) -> Iterator[str]:
-    if best.standard_error is not None:
-        yield (
-            "The answers are noisy, so the best's figures are a model's estimate from all of them, "
-            f"good to ± {number(best.standard_error, 2)} (one standard error)."
-        )
-    if not outcome.confirmed:
-        yield UNCONFIRMED
-    if outcome.doubted:
-        yield (
-            f"One answer looks far better still (fitness {number(outcome.doubted.fitness)}). It is "
-            "left out until a resume has checked it."
-        )
+def _advice(outcome: Outcome) -> Iterator[str]:
+    if outcome.outlook and outcome.stop not in advice.FINISHED:
+        yield outcome.outlook
+    if outcome.picks.generalising:
+        yield advice.promise(outcome.picks)
+    if errors := outcome.picks.test_errors:
+        each = ", ".join(f"{pick} pick {number(error, 4)}" for pick, error in errors.items())
+        yield f"Mean error on the mock's test split, which the search never sees: {each}."
 
 
 def _cost(outcome: Outcome) -> str:
@@ -104,16 +105,10 @@ def _scores(best: Scored, start: Scored | None, maximise: bool) -> Table:
 
 
 def _next_steps(outcome: Outcome, program: str) -> dict[str, str]:
-    run = command_line(outcome.folder)
-    resume = f"{program} --resume {run}"
-    steps = {}
-    if outcome.unfinished or outcome.stop is Stop.TIME:
-        steps["Go on"] = resume
-    if outcome.stop is Stop.QUOTA:
-        steps["Or wait"] = f"{resume} --wait"
-    if outcome.stop is Stop.BUDGET:
-        steps["Go on"] = f"{resume} --budget {2 * max(outcome.queries, 1)}"
+    steps = advice.next_steps(outcome.folder, outcome.stop, outcome.queries, program)
     if outcome.best:
-        steps["Report"] = f"{program} report {run}"
-        steps["Export"] = f"{program} export {run} --out export"
+        steps["Report"] = f"{program} report {command_line(outcome.folder)}"
+        steps["Export"] = advice.export_command(outcome.folder, Pick.BEST, program)
+    if outcome.picks.generalising:
+        steps["Or"] = advice.export_command(outcome.folder, Pick.GENERALISING, program)
     return steps

@@ -1,75 +1,77 @@
 """Generations written out: the labelled populations after selection, crossover and mutation."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Set
 from functools import cache
+from textwrap import fill
 
 import numpy as np
 
-from ga_vector.core.arrays import Floats
-from ga_vector.core.batch import Origin
+from ga_vector.core.arrays import Floats, Genes
 from ga_vector.results.lineage import Lineage
-from ga_vector.views.words import NO_ANSWER, counted, listed
+from ga_vector.views.glossary import ORIGINS, RESUMED, Operators
+from ga_vector.views.words import NO_ANSWER, assigned, counted, listed, printable
 
+BRED = 10
+"""A trace shows this many generations that bred, if so many came before its candidate."""
 # These keep a trace to a few megabytes, however large the run.
 MOST_GENES = 100
 MOST_MEMBERS = 100
 MOST_LINES = 2000
 LABEL_WIDTH = 46
+PROSE_WIDTH = 100
 
 KEY = """\
 Below, oldest first, is each generation that made this candidate or one of its ancestors.
-#N is evaluation N of evaluations.csv, and * marks the line of descent. Its origins:"""
-ORIGINS = {
-    Origin.START: "given by the user",
-    Origin.SEED: "made for the first population",
-    Origin.PROBE: "a mutation of one member, chosen to measure how the errors respond",
-    Origin.MODEL: "a step from one member toward the optimum of a model fitted to the answers",
-    Origin.OFFSPRING: "a child of two members, by selection, crossover and mutation",
-    Origin.RANDOM: "drawn at random",
-    Origin.GENERALISING: "a step from the best that a model expects to do better on unseen data",
-    Origin.SCRIPT: "asked by the user's own script",
-    Origin.CHECK: "asked again, to bear its answer out",
-    Origin.SUSPECT: "asked again, as its answer was at odds with the others",
-    Origin.CONTROL: "asked again, to see whether the evaluator had changed",
-}
-NEARBY = 3
-UNBRED = """\
-Neither this candidate nor any of its ancestors above came from crossover. So here are the
-generations nearest to it that did breed, and * now marks where it takes part in them."""
+#N is evaluation N of evaluations.csv, and * marks the line of descent, which holds:"""
+ASIDE = "no ancestor was born here"
+ALSO = (
+    f"Fewer than {BRED} of those generations bred. So the last others that bred before it are "
+    f'shown too, marked "{ASIDE}". They are not its descent, but the search chose it knowing '
+    "their answers."
+)
+UNRECORDED = "by the model, from children whose stages are not on record"
 
 
 class Tracer:
     def __init__(self, lineage: Lineage) -> None:
         self._lineage = lineage
-        self._genes = cache(lambda number: listed(lineage.trials.candidates[number], MOST_GENES))
+        self._naming = lineage.run.settings.space.naming()
+        self._operators = Operators.of(lineage.run.settings)
+        self._genes = cache(lambda number: self._written(lineage.trials.candidates[number]))
 
     def trace(self, number: int, title: str) -> str:
-        """How one evaluation came about."""
+        """How one candidate came about."""
         lineage = self._lineage
-        blocks: list[str] = []
-        origins: set[str] = set()
-        room = MOST_LINES
+        blocks: dict[int, str] = {}
+        ancestors: set[int] = set()
+        room, bred, notes = MOST_LINES, 0, []
         for generation, kin in lineage.descent(number):
-            if room <= 0:
-                blocks.append(f"Generations up to {generation + 1} are left out for length.")
+            if room <= 0 and (bred >= BRED or len(blocks) > MOST_MEMBERS):
+                notes.append(f"Generations up to {generation + 1} are left out for length.")
                 break
-            blocks.append(self.generation(generation, kin))
-            origins.update(lineage.origins[list(kin)].tolist())
-            room -= blocks[-1].count("\n")
-        blocks.reverse()
-        if Origin.OFFSPRING not in origins and lineage.bred:
-            own = lineage.generations[number]
-            nearest = sorted(lineage.bred, key=lambda each: abs(each - own))[:NEARBY]
-            blocks += [UNBRED, *(self.generation(each, {number}) for each in sorted(nearest))]
+            blocks[generation] = self._generation(generation, kin)
+            ancestors |= kin
+            bred += lineage.batches[generation].crossed is not None
+            room -= blocks[generation].count("\n")
+        born = lineage.born(number)
+        others = [each for each in lineage.bred if each < born and each not in blocks]
+        if others := others[::-1][: max(0, BRED - bred)]:
+            blocks |= {each: self._generation(each, ancestors, f"; {ASIDE}") for each in others}
+            notes.append(ALSO)
+        if lineage.firsts[min(blocks)] < lineage.trials.epoch:
+            notes.append(RESUMED)
         errors = self._errors(lineage.trials.errors[number])
         head = f"{title}: {self._scored(number)}\n{errors}\n{self._genes(number)}"
-        key = [KEY, *(f"  {each:10} {ORIGINS[each]}" for each in Origin if each in origins)]
-        return "\n\n".join([head, "\n".join(key), *blocks]) + "\n"
+        counts = Counter(map(lineage.origin, ancestors))
+        key = [f"{counts[o]:5} {o:13} {term.meaning}" for o, term in ORIGINS.items() if o in counts]
+        parts = [head, "\n".join([KEY, *key]), *(fill(note, PROSE_WIDTH) for note in notes)]
+        return "\n\n".join([*parts, *(blocks[each] for each in sorted(blocks))]) + "\n"
 
-    def generation(self, generation: int, kin: Set[int] = frozenset()) -> str:
+    def _generation(self, generation: int, kin: Set[int], remark: str = "") -> str:
         """One generation's stages, with `kin` marked, and the parents of those born in it."""
-        lineage = self._lineage
-        batch = lineage.run.trials.batches[generation]
+        lineage, operators = self._lineage, self._operators
+        batch = lineage.batches[generation]
         born = (each for each in kin if lineage.generations[each] == generation)
         marked = {*kin, *(parent for child in born for parent in lineage.parents(child))}
         members = _some(lineage.members(generation).tolist(), marked)
@@ -84,38 +86,49 @@ class Tracer:
             return [line(each, self._scored(each), self._genes(each)) for each in numbers]
 
         stages = {}
-        if population := _some(batch.population.tolist(), marked):
-            stages[f"Initial population{_share(population, batch.population)}"] = whole(population)
         if crossed:
-            stages["After selection (the parents, in pairs)"] = [
+            population = _some(batch.population.tolist(), marked)
+            stages[f"Initial population{_share(population, batch.population)}"] = whole(population)
+            stages[f"After selection, by {operators.selection} (the parents, in pairs)"] = [
                 row
                 for place, couple in enumerate(self._couples(crossed), 1)
                 for row in [f"  pair {place}", *whole(couple)]
             ]
-            stages["After crossover"] = [
-                line(child, f"#{child} of {self._parentage(child)}", listed(row, MOST_GENES))
+            stages[f"After crossover, by {operators.crossover}"] = [
+                line(child, f"#{child} of {self._parentage(child)}", self._written(row))
                 for child, row in crossed.items()
             ]
-            stages["After mutation"] = whole(crossed)
+            stages[f"After mutation, by {operators.mutation}"] = whole(crossed)
+        has_couples = any(len(lineage.parents(other)) > 1 for other in others)
         if sources:
-            stages["Stepped from"] = whole(sources)
+            stages["Parents" if has_couples else "Stepped from"] = whole(sources)
         if others:
-            stages["Proposed without selection, crossover or mutation"] = [
+            how = UNRECORDED if has_couples else "without selection, crossover or mutation"
+            stages[f"Proposed {how}"] = [
                 row for other in others for row in [*whole([other]), *self._step(other)]
             ]
         size = counted(len(batch), "candidate") + _share(members, batch.candidates)
-        heading = f"=== Generation {generation + 1}: {batch.activity}, {size} ==="
+        heading = f"=== Generation {generation + 1}: {batch.activity}, {size}{remark} ==="
         return "\n\n".join([heading, *("\n".join([name, *rows]) for name, rows in stages.items())])
+
+    def _written(self, candidate: Genes) -> str:
+        if self._naming.is_named:
+            return printable(assigned(self._naming.values(candidate), MOST_GENES))
+        return listed(candidate, MOST_GENES)
 
     def _scored(self, number: int) -> str:
         lineage = self._lineage
-        fitness = f"fitness {float(lineage.fitness[number])!r}"
-        score = fitness if lineage.answered[number] else NO_ANSWER
-        return f"#{number} ({lineage.origins[number]}) {score}"
+        score = f"fitness {float(lineage.fitness[number])!r}"
+        if not lineage.answered[number]:
+            is_set_aside = np.isfinite(lineage.trials.errors[number]).all()
+            score = "answer set aside" if is_set_aside else NO_ANSWER
+        first = lineage.trials.first_of(number)
+        origin = lineage.origin(number) if first == number else f"#{first}, asked again"
+        return f"#{number} ({origin}) {score}"
 
     def _errors(self, errors: Floats) -> str:
         named = zip(self._lineage.run.names, errors.tolist(), strict=True)
-        return ", ".join(f"{name} {error!r}" for name, error in named)
+        return printable(", ".join(f"{name} {error!r}" for name, error in named))
 
     def _step(self, number: int) -> Iterator[str]:
         """What a candidate that was not bred changed, and how that turned out."""
@@ -123,7 +136,11 @@ class Tracer:
         candidates = lineage.trials.candidates
         for parent in lineage.parents(number):
             changed = np.flatnonzero(candidates[number] != candidates[parent])
-            yield f"    genes changed from #{parent}: {listed(changed, MOST_GENES)}"
+            genes = listed(changed, MOST_GENES)
+            if self._naming.is_named:
+                names = self._naming.names
+                genes = printable(", ".join(names[gene] for gene in changed[:MOST_GENES]))
+            yield f"    genes changed from #{parent}: {genes}"
         if np.isfinite(predicted := lineage.predicted[number]).all():
             yield f"    predicted: {self._errors(predicted)}"
         if lineage.answered[number]:

@@ -1,15 +1,28 @@
 """How every view writes numbers, times and other people's text."""
 
+import json
 import re
 import shlex
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
+from itertools import islice
 from math import isfinite
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ga_vector.core.arrays import Genes
+from ga_vector.core.progress import Value
 from ga_vector.core.secrets import masked
 from ga_vector.core.stop import Stop
 from ga_vector.runtime import shell
 
+if TYPE_CHECKING:
+    from ga_vector.spaces.vector.parameters import Naming
+
+GENES_SHOWN = 30
+MOST_DIGITS = 17
+"""Enough for any float."""
 NO_ANSWER = "no answer"
 UNCONFIRMED = "The best's answer has not been confirmed. A resume asks for it again."
 MOCK = "mock server"
@@ -72,7 +85,12 @@ def number(value: float, digits: int = 6) -> str:
 
 def scientific(value: float, digits: int = 6) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return f"{float(mantissa):.{digits}g}e{int(exponent)}"
+    return f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{int(exponent)}"
+
+
+def roughly(value: float) -> str:
+    """To two digits, even where there are more whole ones."""
+    return scientific(value, 2) if abs(value) >= 1e4 else number(value, 2)
 
 
 def counted(count: int, one: str, several: str = "") -> str:
@@ -87,14 +105,51 @@ def listed(candidate: Genes, most: int | None = None) -> str:
     return f"[{', '.join(genes)}]"
 
 
-def gain(start: float, best: float, maximise: bool) -> str:
-    """How far the best fitness is ahead of the start's, as a ratio where one makes sense."""
+def assigned(
+    values: Mapping[str, Value], most: int | None = None, digits: int | None = None
+) -> str:
+    """Such as `rate=0.01, kernel=rbf`; past `most` of them, a count of the rest."""
+    pairs = [f"{name}={value_of(values[name], digits)}" for name in islice(values, most)]
+    if len(pairs) < len(values):
+        pairs.append(f"… {len(values) - len(pairs):,} more")
+    return ", ".join(pairs)
+
+
+def value_of(value: Value, digits: int | None = None) -> str:
+    """A parameter's value as settings spell it. Without `digits`, a float is exact."""
+    if isinstance(value, float) and digits:
+        return number(value, digits)
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def as_json(naming: "Naming", candidate: Genes) -> str:
+    """A list of genes, or an object of named parameters."""
+    if naming.is_named:
+        return json.dumps(naming.values(candidate), ensure_ascii=False)
+    return listed(candidate)
+
+
+def told_apart(values: Iterable[float], least: int = 6) -> int:
+    """The fewest digits, from `least` up, with which different values read differently."""
+    different = {value for value in values if isfinite(value)}
+    for digits in range(least, MOST_DIGITS):
+        if len({number(value, digits) for value in different}) == len(different):
+            return digits
+    return MOST_DIGITS
+
+
+def percentage(share: float, digits: int = 3) -> str:
+    return f"{np.format_float_positional(100 * share, digits, fractional=False, trim='-')}%"
+
+
+def gain(start: float, best: float, maximise: bool, least_ratio: float = 2) -> str:
+    """How far the best fitness is ahead of the start's, as a ratio from `least_ratio` up."""
     lead = best - start if maximise else start - best
     if lead <= 0:
         return "no better"
     direction = "higher" if maximise else "lower"
     if min(start, best) <= 0 or not isfinite(ratio := max(start, best) / min(start, best)):
         return f"{number(lead, 4)} {direction}"
-    if ratio >= 2:
+    if ratio >= least_ratio:
         return f"{number(ratio, 3)}× {direction}"
-    return f"{number(100 * lead / start, 3)}% {direction}"
+    return f"{percentage(lead / start)} {direction}"

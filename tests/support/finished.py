@@ -1,12 +1,17 @@
-"""Real runs of a Python function, for the views to read."""
+"""Real runs of a Python function or of a preset, for the views to read."""
+
+from pathlib import Path
 
 import numpy as np
 
 from ga_vector.evaluators.function import Function
 from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
+from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
+from ga_vector.store.journal import stored_settings
 
+CONFIGS = Path(__file__).parents[2] / "configs"
 TOUR = {
     "budget": 16,
     "space": {"kind": "tour", "cities": 40, "local_search": False},
@@ -35,4 +40,13 @@ def finished(folder, function=bowls, names=("train", "validation"), genes=3, **c
     }
     settings = Settings.model_validate(given | changes)
     run(settings, folder, evaluator=function and Function(function, tuple(names), batched=True))
+    return SavedRun.open(folder)
+
+
+def preset(folder, name="sbx", **changes):
+    """A saved run of a shipped preset, resumed if it exists. Two underscores stand for a dot."""
+    values = {key.replace("__", "."): value for key, value in changes.items()}
+    stored = stored_settings(folder) if folder.exists() else None
+    file = None if stored else CONFIGS / f"{name}.yaml"
+    run(load(Settings, file, stored=stored, values=values).settings, folder, resume=bool(stored))
     return SavedRun.open(folder)

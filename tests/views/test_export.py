@@ -5,11 +5,14 @@ import re
 import numpy as np
 import pytest
 
+from ga_vector.assembly.searches import read_hints
+from ga_vector.core.batch import Origin
 from ga_vector.core.errors import InputError
 from ga_vector.results.lineage import Lineage
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
-from tests.support.finished import TOUR, bowls, finished, holed
+from ga_vector.views.glossary import ORIGINS
+from tests.support.finished import TOUR, bowls, finished, holed, preset
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +74,9 @@ def test_a_trace_holds_the_generations_of_all_ancestors_as_they_were_bred(classi
             ancestors.update(parents[number][parents[number] >= 0].tolist())
     assert set(map(int, re.findall(r"^\* #(\d+)", trace, re.MULTILINE))) == ancestors
 
-    blocks = {int(block.split(":")[0]) - 1: block for block in trace.split("=== Generation ")[1:]}
-    assert list(blocks) == sorted({number // 10 for number in ancestors})
+    blocks = blocks_of(trace)
+    descent = [generation for generation, block in blocks.items() if traces.ASIDE not in block]
+    assert descent == sorted({number // 10 for number in ancestors})
     assert "After" not in blocks.pop(0)
     for generation, block in blocks.items():
         batch = classic.trials.batches[generation]
@@ -87,37 +91,70 @@ def test_a_trace_holds_the_generations_of_all_ancestors_as_they_were_bred(classi
 
 def test_a_guided_step_is_not_passed_off_as_breeding(tmp_path):
     run = finished(tmp_path / "run", search={})
+    batches = Lineage(run).batches
     write_export(run, tmp_path)
     everything = "".join(path.read_text("utf-8") for path in tmp_path.glob("generations/*"))
-    blocks = {int(text.split(":")[0]) - 1: text for text in everything.split("=== Generation ")[1:]}
-    steps = {
-        each: block for each, block in blocks.items() if "model" in run.trials.batches[each].origins
-    }
+    blocks = blocks_of(everything)
+    steps = {each: block for each, block in blocks.items() if "model" in batches[each].origins}
     assert steps
     for generation, block in steps.items():
-        batch = run.trials.batches[generation]
+        batch = batches[generation]
         assert "After" not in block
         assert [row[0] for row in stage(block, "Stepped from")] == [batch.parents[0, 0]]
         assert [row[1] for row in stage(block, "Proposed")] == batch.candidates.tolist()
-        assert [row[0] for row in stage(block, "Initial")] == batch.population.tolist()
         changed = np.flatnonzero(batch.candidates[0] != run.trials.candidates[batch.parents[0, 0]])
         assert f"genes changed from #{batch.parents[0, 0]}: {changed.tolist()}" in block
 
 
-def test_the_trace_of_a_step_explains_it_and_still_shows_the_population_breeding(tmp_path):
-    lineage = Lineage(finished(tmp_path / "run", search={}))
-    step = int(np.argmax(lineage.origins == "model"))
-    descent, nearby = traces.Tracer(lineage).trace(step, "A step").split(traces.UNBRED)
+def blocks_of(trace):
+    return {int(text.split(":")[0]) - 1: text for text in trace.split("=== Generation ")[1:]}
 
-    assert traces.ORIGINS["model"] in descent
-    assert "After" not in descent
-    assert f"predicted: train {float(lineage.predicted[step, 0])!r}" in descent
-    assert nearby.count("After crossover") == min(3, len(lineage.bred)) > 0
-    assert set(re.findall(r"^\* #(\d+)", nearby, re.MULTILINE)) <= {str(step)}
+
+def test_the_trace_of_a_step_explains_it_and_shows_the_breeding_before_it(tmp_path):
+    lineage = Lineage(preset(tmp_path / "run", "sbx", budget=60))
+    step = int(np.flatnonzero(lineage.origins == "model")[-1])
+    trace = traces.Tracer(lineage).trace(step, "A step")
+    blocks, descent = blocks_of(trace), dict(lineage.descent(step))
+
+    assert ORIGINS[Origin.MODEL].meaning in trace
+    assert f"predicted: train {float(lineage.predicted[step, 0])!r}" in trace
+    assert list(blocks) == sorted(blocks)
+    assert max(blocks) == lineage.generations[step]
+    assert trace.count("After crossover, by simulated binary crossover (SBX)") >= 10
+    for generation, block in blocks.items():
+        assert (traces.ASIDE in block) == (generation not in descent)
+        assert ("After" in block) == (lineage.batches[generation].origins[0] is Origin.OFFSPRING)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("name", ["sbx-bred", "roulette-bred"])
+def test_each_bred_vector_descends_through_ten_bred_generations(name, seed, tmp_path):
+    write_export(preset(tmp_path / "run", name, seed=seed, budget=90), tmp_path)
+    for rank in range(1, 11):
+        trace = (tmp_path / f"generations/generations_{rank}.txt").read_text("utf-8")
+        descent = "".join(text for text in blocks_of(trace).values() if traces.ASIDE not in text)
+        for name in "Initial population", "After selection", "After crossover", "After mutation":
+            assert descent.count(name) >= 10
+
+
+def test_a_check_is_no_generation_and_the_table_reads_back_as_a_history(tmp_path):
+    preset(tmp_path / "run", "sbx", budget=10)
+    run = preset(tmp_path / "run", "sbx", budget=25)
+    write_export(run, tmp_path)
+    rows = table(tmp_path)
+    own = [row for row in rows if row["origin"] != "check"]
+    assert {row["generation"] for row in rows if row["origin"] == "check"} == {""}
+    assert [int(row["generation"]) for row in own] == list(range(1, len(own) + 1))
+
+    hints = read_hints(run.settings, tmp_path / "evaluations.csv", run.names)
+    ids = run.trials.proposed[run.trials.answered(run.trials.proposed)]
+    assert hints.candidates.tolist() == run.trials.candidates[ids].tolist()
+    assert hints.errors.tolist() == run.trials.errors[ids].tolist()
 
 
 def test_a_long_trace_says_what_it_leaves_out(classic, tmp_path, monkeypatch):
     monkeypatch.setattr(traces, "MOST_LINES", 1)
+    monkeypatch.setattr(traces, "BRED", 1)
     monkeypatch.setattr(traces, "MOST_MEMBERS", 3)
     write_export(classic, tmp_path)
     trace = (tmp_path / "generations/generations_1.txt").read_text("utf-8")

@@ -98,7 +98,7 @@ def comparison(lineages: Mapping[str, Lineage]) -> Chart | None:
 
 def _median_members(axes: Axes, lineage: Lineage) -> bool:
     """Draw each population's middle member, where its generation began, if there is any."""
-    populations = [batch.population for batch in lineage.run.trials.batches]
+    populations = [batch.population for batch in lineage.batches]
     peopled = np.flatnonzero([len(population) for population in populations])
     shown = canvas.thinned(peopled, MOST_GENERATIONS)
     middles = [populations[each][len(populations[each]) // 2] for each in shown]

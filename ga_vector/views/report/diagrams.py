@@ -56,7 +56,7 @@ def diagrams(lineage: Lineage) -> list[Diagram]:
 
 def _chosen(lineage: Lineage) -> list[int]:
     """Those that led up to the best; if enough generations bred, only such."""
-    batches, bred = lineage.run.trials.batches, lineage.bred
+    batches, bred = lineage.batches, lineage.bred
     last = int(lineage.generations[lineage.leaders[0]])
     if bred:
         last = max((generation for generation in bred if generation <= last), default=bred[0])
@@ -66,7 +66,7 @@ def _chosen(lineage: Lineage) -> list[int]:
 
 
 def _diagram(lineage: Lineage, generation: int, previous: int) -> Diagram:
-    batch, members = lineage.run.trials.batches[generation], lineage.members(generation)
+    batch, members = lineage.batches[generation], lineage.members(generation)
     fittest = np.argsort(lineage.trials.costs[members], kind="stable")[:MOST_CHILDREN]
     children = [_child(lineage, number) for number in members[np.sort(fittest)].tolist()]
     shown = {parent for child in children for parent in child.parents}
@@ -79,7 +79,7 @@ def _diagram(lineage: Lineage, generation: int, previous: int) -> Diagram:
         sorted(shown, key=lambda number: (lineage.trials.costs[number], number)),
         children,
         len(batch),
-        Tracer(lineage).generation(generation),
+        Tracer(lineage)._generation(generation, set()),
         Counter(between.tolist()),
     )
 
@@ -117,5 +117,5 @@ def _sources(lineage: Lineage, child: Genes, first: Genes, second: Genes) -> Gen
 def _fate(lineage: Lineage, number: int) -> str:
     if number in lineage.improvements:
         return "new best"
-    following = lineage.run.trials.batches[lineage.generations[number] + 1 :][:1]
+    following = lineage.batches[lineage.generations[number] + 1 :][:1]
     return "survives" if following and number in following[0].population else ""
