@@ -1,5 +1,6 @@
 """Ask and tell: a strategy's proposals, and the checks that bear its answers out."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -43,8 +44,7 @@ class Search:
         """The next trials to add. With `last`, the budget has room for only one more query."""
         if check := self.check():
             return check
-        rng = np.random.default_rng([self.seed, len(self.trials.generations)])
-        batch = self.strategy.propose(self.trials, count, rng) or Stop.EXHAUSTED
+        batch = self._proposal(self.trials, count)
         if isinstance(batch, Stop):
             return checks.closing_check(self.trials, self.scrutiny) or batch
         if last and (check := self.check(last=True)):
@@ -56,6 +56,16 @@ class Search:
     def check(self, *, last: bool = False) -> Batch | None:
         """A candidate that should be asked again before anything else, pending trials included."""
         return (checks.last_check if last else checks.next_check)(self.trials, self.scrutiny)
+
+    def _proposal(self, trials: Trials, count: int) -> Batch | Stop:
+        rng = np.random.default_rng([self.seed, len(trials.generations)])
+        batch = self.strategy.propose(trials, count, rng) or Stop.EXHAUSTED
+        if isinstance(batch, Stop) or self.scrutiny or not batch.is_check:
+            return batch
+        # No strategy doubts an answer that was checked, so this one is shown to it as such.
+        first, trusting = int(batch.parents[0, 0]), copy(trials)
+        trusting.repeats = {first: [first]} | trials.repeats
+        return self._proposal(trusting, count)
 
     def tell(self, ids: ArrayLike, errors: Floats) -> None:
         """Answer pending trials in any order, with a row of NaN for each that failed."""
