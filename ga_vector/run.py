@@ -23,6 +23,7 @@ from ga_vector.core.progress import Callback, Observer, Outcome
 from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.gate.cancellation import Cancellation, Halt, interruption
+from ga_vector.loop.by_hand import standing
 from ga_vector.loop.checking import check_after_rest, check_old_answers, make_check
 from ga_vector.loop.context import RunContext, open_context
 from ga_vector.loop.restore import restore, with_late_history
@@ -34,6 +35,8 @@ ENDINGS = {
     Stop.CONVERGED: "The search expects no gain from more queries.",
     Stop.EXHAUSTED: "The space is used up: every candidate has been tried.",
     Stop.TARGET: "The best is as good as was asked for.",
+    Stop.WAITING: "The ask command gives candidates, and tell takes their scores.",
+    Stop.BUDGET: "The budget is spent.",
 }
 
 
@@ -61,6 +64,9 @@ def run(
     with opened as context:
         try:
             search = restore(context)
+            if settings.evaluator.kind == "manual":
+                stop = standing(context.journal, settings)
+                raise Halt(stop, ENDINGS[stop])
             check_old_answers(context, search)
             ending = _search(context, search)
         except Halt as halt:

@@ -1,10 +1,11 @@
 """The search that a run's settings describe, and the history that it may start from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ga_vector.assembly.spaces import build_space
-from ga_vector.core.batch import Hints
+from ga_vector.core.batch import Batch, Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
@@ -27,6 +28,15 @@ def build_search(settings: Settings, trials: Trials, hints: Hints | None = None)
     genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)
     strategy = STRATEGIES[search.guide](genetic)
     return Search(trials, genetic, strategy, settings.seed, settings.evaluator.scrutiny)
+
+
+def late_opening(settings: Settings, search: Search, hints: Hints) -> Batch | None:
+    """What a search that began without its history would have asked first, and has not."""
+    trials = search.trials
+    first = build_search(settings, Trials(trials.objective), hints).ask()
+    if isinstance(first, Batch) and (rest := first.only(trials.fresh(first.candidates))):
+        return replace(rest, population=search.genetic.population(trials))
+    return None
 
 
 def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> Hints:

@@ -12,6 +12,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from ga_vector.cli.ask import ask
 from ga_vector.cli.export import export
 from ga_vector.cli.init import init
 from ga_vector.cli.learn import learn
@@ -22,6 +23,7 @@ from ga_vector.cli.serve import serve
 from ga_vector.cli.shell import BAD_INPUT
 from ga_vector.cli.status import status
 from ga_vector.cli.submit import submit
+from ga_vector.cli.tell import PARSING, tell
 from ga_vector.core.errors import InputError
 
 
@@ -49,8 +51,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True, no_args_is_help=True)(search)
-for command in status, report, export, submit, merge, serve, init, learn:
+for command in status, report, export, submit, merge, serve, init, learn, ask:
     app.command()(command)
+app.command(context_settings=PARSING)(tell)
 
 
 def main() -> None:

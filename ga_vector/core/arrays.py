@@ -48,6 +48,10 @@ class GrowingArray:
         self._room: Genes = np.full((0, *shape), fill)
         self.rows = self._room
 
+    def __getstate__(self) -> dict[str, Any]:
+        """In a copy, `rows` would no longer be a view of the room."""
+        return vars(self) | {"_room": self.rows}
+
     def grow(self, count: int) -> None:
         start, room = len(self.rows), self._room
         if start + count > len(room):

@@ -23,6 +23,8 @@ class Origin(StrEnum):
     GENERALISING = "generalising"
     """Expected to do better than the best on unseen data."""
     SCRIPT = "script"
+    GIVEN = "given"
+    """Told with its answer, and never proposed."""
     CHECK = "check"
     """Asked again, to bear its answer out."""
     SUSPECT = "suspect"

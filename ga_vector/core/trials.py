@@ -76,6 +76,10 @@ class Trials:
     def __len__(self) -> int:
         return len(self._states.rows)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without the index, as another process hashes differently."""
+        return vars(self) | {"_ids": {}, "_indexed": 0}
+
     def __getitem__(self, id: int) -> Trial:
         place = bisect(self.firsts, id) - 1
         batch, row = self.batches[place], id - self.firsts[place]

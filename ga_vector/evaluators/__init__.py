@@ -11,9 +11,15 @@ from ga_vector.evaluators.command import CommandSettings
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.evaluators.function import FunctionSettings
 from ga_vector.evaluators.http import HttpSettings
+from ga_vector.evaluators.manual import ManualSettings
 from ga_vector.evaluators.tour_length import TourLengthSettings
 
 EvaluatorSettings = Annotated[
-    ErrorServerSettings | FunctionSettings | CommandSettings | HttpSettings | TourLengthSettings,
+    ErrorServerSettings
+    | FunctionSettings
+    | CommandSettings
+    | HttpSettings
+    | ManualSettings
+    | TourLengthSettings,
     Field(discriminator="kind"),
 ]

@@ -62,7 +62,7 @@ def open_context(
             settings = settings.loaded()
             earlier = load(Settings, stored=stored_settings(folder)).settings
             _check_changes(earlier, settings)
-            journal = enter(Journal.resume(folder))
+            journal = enter(Journal.resume(folder, patient=settings.evaluator.kind == "manual"))
         else:
             stack.callback(remove_if_empty, folder)
             settings = earlier = settings.loaded()

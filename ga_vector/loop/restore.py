@@ -1,14 +1,12 @@
 """Building a run's search from its journal, by the same steps for a new run and a resumed one."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ga_vector.assembly.searches import build_search, read_hints
-from ga_vector.core.batch import Batch, Hints
+from ga_vector.assembly.searches import build_search, late_opening, read_hints
+from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
-from ga_vector.core.trials import Trials
 from ga_vector.evaluators.base import Rejected
 from ga_vector.evaluators.error_server import ErrorServer
 from ga_vector.loop.context import RunContext
@@ -47,10 +45,9 @@ def with_late_history(context: RunContext, search: Search) -> Search:
     if not context.history or search.genetic.hints or not trials.objective.names:
         return search
     hints = _hints(context, context.settings)
-    first = build_search(context.settings, Trials(trials.objective), hints).ask()
-    if isinstance(first, Batch) and (rest := first.only(trials.fresh(first.candidates))):
-        context.monitor.begin(rest)
-        journal.add(replace(rest, population=search.genetic.population(trials)))
+    if hints and (opening := late_opening(context.settings, search, hints)):
+        context.monitor.begin(opening)
+        journal.add(opening)
     return build_search(context.settings, trials, hints)
 
 

@@ -19,6 +19,8 @@ LEDGER = "ledger.sqlite"
 MOCK_LEDGER = "mock-ledger.sqlite"
 DRAFT = "draft.sqlite"
 LOCK = "lock"
+# Long enough to outlast a look by `is_held`; and to outlast many commands, if none is suspended.
+GLANCE_SECONDS, TURN_SECONDS = 0.2, 300
 
 
 def new_folder(runs: Path, name: str | None = None) -> Path:
@@ -52,14 +54,16 @@ def ledger_path(folder: Path, is_mock: bool) -> Path:
 
 
 @contextmanager
-def hold(folder: Path) -> Iterator[None]:
-    """Keep other processes from writing to a run. The system lets go if this one is killed."""
+def hold(folder: Path, patient: bool = False) -> Iterator[None]:
+    """Keep other processes from writing to a run. The system lets go if this one is killed.
+
+    `patient` waits its turn, for a run that each process holds only briefly.
+    """
     lock = FileLock(folder / LOCK, thread_local=False)
     with writing_in(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            # Long enough to outlast a run by `is_held`.
-            lock.acquire(timeout=0.2)
+            lock.acquire(timeout=TURN_SECONDS if patient else GLANCE_SECONDS)
         except Timeout:
             raise InputError(
                 f"{folder} is running in another process. Wait for it, or stop it."

@@ -78,10 +78,10 @@ class Journal:
 
     @classmethod
     @contextmanager
-    def resume(cls, folder: Path) -> Iterator["Journal"]:
-        """Hold an existing run."""
+    def resume(cls, folder: Path, *, patient: bool = False) -> Iterator["Journal"]:
+        """Hold an existing run. `patient` waits for another process to let go of it."""
         path = _existing(folder)
-        with hold(folder), Database.write(path, FORMAT) as database:
+        with hold(folder, patient), Database.write(path, FORMAT) as database:
             yield cls(database, folder)
 
     @classmethod
@@ -177,9 +177,23 @@ class Journal:
         if state is State.STALE:
             self.begin_epoch()
 
+    def correct(self, id: int, state: State, errors: Floats | None) -> None:
+        """Replace a settled trial's answer, and load `trials` afresh."""
+        was_used = id not in self.trials.recent
+        data = b"" if errors is None else raw(errors, FLOAT)
+        update = "UPDATE trials SET state = ?, errors = ? WHERE id = ?"
+        self._database.run(update, int(state), data, id)
+        if was_used:  # so what the strategy has measured may rest on it
+            self._keep_arrays("state", {})
+            self._keep_arrays("findings", {})
+        self.load(self.trials.objective)
+        if was_used:
+            self.begin_epoch()
+
     def begin_epoch(self) -> None:
-        """The settings or the evaluator have changed. What was chosen before is never sent."""
-        if pending := self.trials.pending:
+        """The settings or the evaluator have changed. What has not left yet is never sent."""
+        sent = {request.trial for request in self.requests(in_flight=True)}
+        if pending := [id for id in self.trials.pending if id not in sent]:
             self.settle(pending, State.WITHDRAWN)
         self.trials.epoch = len(self.trials)
         self.note("epoch", self.trials.epoch)

@@ -31,6 +31,7 @@ ORIGINS = {
         "generalising vector", "a step from the best that should do better on unseen data"
     ),
     Origin.SCRIPT: Term("script's query", "asked by the user's own script"),
+    Origin.GIVEN: Term("given", "told by the user, and never proposed"),
     Origin.CHECK: Term("check", "asked again, to bear its answer out"),
     Origin.SUSPECT: Term("check", "asked again, as its answer was at odds with the others"),
     Origin.CONTROL: Term("check", "asked again, to see whether the evaluator had changed"),

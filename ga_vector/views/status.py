@@ -84,7 +84,9 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
         *(_parameters(folder) if settings.get("space", {}).get("parameters") else ()),
         *(("quota", line) for line in quota_lines(own)),
     ]
-    if state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.TARGET, Stop.SCRIPT):
+    if state == Stop.WAITING:
+        rows.append(("go on", f"{program} ask {command_line(folder)}"))
+    elif state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.TARGET, Stop.SCRIPT):
         resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)

@@ -29,6 +29,7 @@ ORIGIN_COLOURS = {
     Origin.RANDOM: ROSE,
     Origin.GENERALISING: BLUE,
     Origin.SCRIPT: BLUE,
+    Origin.GIVEN: INK,
     **dict.fromkeys(sorted(REPEATS), FAINT),
 }
 STYLE: dict[Any, Any] = {
