@@ -78,6 +78,9 @@ def doubts(best: Scored, confirmed: bool, doubted: Scored | None) -> Iterator[st
 def next_steps(folder: Path, stop: Stop | None, queries: int, program: str) -> dict[str, str]:
     """The commands that take a run further, by their purpose."""
     resume = f"{program} --resume {command_line(folder)}"
+    if stop is Stop.WAITING:
+        run = command_line(folder)
+        return {"Ask": f"{program} ask {run} -n 5", "Tell": f"{program} tell {run} ID VALUE..."}
     if stop is Stop.BUDGET:
         return {"Go on": f"{resume} --budget {2 * max(queries, 1)}"}
     if stop is Stop.QUOTA:
