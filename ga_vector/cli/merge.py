@@ -13,7 +13,7 @@ def merge(
     runs: Annotated[list[Path], typer.Argument(metavar="RUN", help="Each run's folder.")],
 ) -> None:
     """Take runs' paid answers and spent quota into your ledger. Needs their key; sends nothing."""
-    from ga_vector.evaluators.base import Outline
+    from ga_vector.assembly.spaces import outline_of
     from ga_vector.evaluators.remote import RemoteSection
     from ga_vector.settings.loading import load
     from ga_vector.settings.run import Settings
@@ -31,7 +31,8 @@ def merge(
         if section.is_mock or not isinstance(section, RemoteSection):
             typer.echo(printable(f"{run}: paid for nothing, so there is nothing to take."))
             continue
-        with section.open(Outline()) as evaluator, Journal.read(run) as journal:
+        outline = outline_of(settings.space)
+        with section.open(outline) as evaluator, Journal.read(run) as journal:
             account, payers = evaluator.account, merging.payers(journal)
             assert account
             if payers and not any(payer.is_of(account) for payer in payers):

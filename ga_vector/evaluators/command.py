@@ -15,12 +15,15 @@ from pydantic import ConfigDict, Field, field_validator
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import KEY_VARIABLE, holds_key, masked
-from ga_vector.evaluators.answers import NamedErrors, errors_in, is_blank, parse
+from ga_vector.evaluators import templates
+from ga_vector.evaluators.answers import is_blank, parse
 from ga_vector.evaluators.base import MISTAKE, Bug, Evaluator, Outline, Rejected
+from ga_vector.evaluators.replies import JsonReply
 from ga_vector.runtime.pool import DaemonThreads
 from ga_vector.runtime.shell import split_command
 from ga_vector.runtime.subprocesses import ChildProcess, ending
 from ga_vector.section import FilePath, Positive
+from ga_vector.spaces.vector.parameters import Naming
 
 # How much of the end of standard output and of standard error is read.
 OUTPUT_BYTES = 1_000_000
@@ -31,22 +34,22 @@ WATCH_SECONDS = 0.1
 
 
 class Command(Evaluator):
-    def __init__(self, settings: "CommandSettings") -> None:
-        self._settings = settings
+    def __init__(self, settings: "CommandSettings", naming: Naming, is_template: bool) -> None:
+        self._settings, self._naming, self._is_template = settings, naming, is_template
         self._running: set[ChildProcess] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Command, (self._settings,)
+        return Command, (self._settings, self._naming, self._is_template)
 
     def evaluate(self, candidate: Genes) -> list[float]:
         # Files, unlike pipes, never fill up, and need not be closed by what the command started.
         with TemporaryFile() as output, TemporaryFile() as complaints:
-            problem = self._run([str(gene) for gene in candidate.tolist()], output, complaints)
+            problem = self._run(self._arguments(candidate), output, complaints)
             is_bug = False
             if problem is None:
                 answer = _answer(_tail(output))
                 try:
-                    return errors_in(answer, self._settings.names)
+                    return self._settings.errors_of(answer)
                 except ValueError as error:
                     problem, is_bug = f"from the command's output, {error}", not is_blank(answer)
             complaint = masked(_tail(complaints))
@@ -59,13 +62,21 @@ class Command(Evaluator):
         for child in self._running.copy():
             child.close()
 
-    def _run(self, genes: list[str], output: IO[bytes], complaints: IO[bytes]) -> str | None:
+    def _arguments(self, candidate: Genes) -> list[str]:
+        words, naming = list(self._settings.command[1:]), self._naming
+        if self._is_template or naming.is_named:
+            values = templates.values_of(naming, candidate)
+            words = [templates.filled_text(word, values) for word in words]
+        following = () if self._is_template else naming.values(candidate).values()
+        return [*words, *map(templates.as_text, following)]
+
+    def _run(self, arguments: list[str], output: IO[bytes], complaints: IO[bytes]) -> str | None:
         """What went wrong, if anything did."""
         command, limit = self._settings.command, self._settings.timeout
         deadline = monotonic() + limit
         try:
             child = ChildProcess(
-                [self._settings.program, *command[1:], *genes],
+                [self._settings.program, *arguments],
                 cwd=self._settings.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -106,7 +117,7 @@ def _answer(output: str) -> object:
     return parse(output.splitlines()[-1]) if output and isinstance(answer, str) else answer
 
 
-class CommandSettings(NamedErrors):
+class CommandSettings(JsonReply):
     """A program. Its answers are free, and are reused only within a run."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -114,7 +125,8 @@ class CommandSettings(NamedErrors):
 
     kind: Literal["command"] = "command"
     command: Annotated[tuple[str, ...], Field(min_length=1)]
-    """The program and its first arguments, as a list or a line. The genes follow. No shell."""
+    """The program and its arguments, as a list or a line. `{name}` stands for a parameter's value;
+    with no such place, the values follow in order. No shell."""
     folder: FilePath = Path()
     """Where it runs. Default: the settings file's folder."""
     timeout: Annotated[Positive, Field(le=1e6)] = 600
@@ -123,7 +135,7 @@ class CommandSettings(NamedErrors):
     @field_validator("command", mode="before")
     @classmethod
     def _split(cls, command: object) -> object:
-        return split_command(command) if isinstance(command, str) else command
+        return split_command(command) if isinstance(command, str) else templates.requoted(command)
 
     @property
     def program(self) -> str:
@@ -144,4 +156,12 @@ class CommandSettings(NamedErrors):
                 f"evaluator.command: {self.command[0]} is not a program that can be run. Name "
                 f"one on the PATH, or an executable file in {self.folder} as ./NAME."
             )
-        return closing(Command(self))
+        choices = [choice for each in space.parameters.values() for choice in each.choices or ()]
+        if any("\0" in str(word) for word in (*self.command, *choices)):
+            raise InputError("evaluator.command: no argument or choice can hold a NUL character.")
+        used, known = templates.placeholders(self.command[1:]), (*space.names, templates.WHOLE)
+        is_template = not used.isdisjoint(known)
+        # Otherwise its braces are the program's own, as in awk '{print}'.
+        if is_template or space.is_named:
+            templates.check_names("evaluator.command", used, known)
+        return closing(Command(self, Naming(space.genes, space.parameters), is_template))

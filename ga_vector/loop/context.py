@@ -111,8 +111,8 @@ def _check_changes(earlier: Settings, settings: Settings) -> None:
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    for key in sorted(old, key=lambda key: key != "kind"):
-        if isinstance(old[key], dict) and isinstance(new.get(key), dict):
+    for key in sorted({**old, **new}, key=lambda key: key != "kind"):
+        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
             yield from (f"{key}.{inner}" for inner in _differences(old[key], new[key]))
-        elif old[key] != new.get(key):
+        elif key not in old or old[key] != new.get(key):
             yield key

@@ -35,7 +35,9 @@ def test_post_sends_json(parameter, body):
     assert errors == [1, 2]
 
 
-@pytest.mark.parametrize("reply", ["", "NaN", "null", "true", '"1"', "1e999", "1,5", "<html>"])
+@pytest.mark.parametrize(
+    "reply", ["", "NaN", "null", "true", '"one"', '"nan"', "1e999", "1,5", "<html>"]
+)
 def test_junk_is_unusable(reply):
     with pytest.raises(Unusable, match="expected one number"):
         exchange(reply)
