@@ -7,8 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
+    "Choice",
+    "Float",
     "Halt",
     "InputError",
+    "Int",
     "Optimiser",
     "Optimizer",
     "Run",
@@ -21,8 +24,11 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ga_vector.api import (
+        Choice,
+        Float,
         Halt,
         InputError,
+        Int,
         Optimiser,
         Optimizer,
         Run,

@@ -9,9 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
+from ga_vector.api.arguments import (
+    Bounds,
+    Start,
+    StrPath,
+    as_values,
+    function_section,
+    given,
+    loaded_from,
+)
 from ga_vector.api.result import Run, open_run
 from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.errors import InputError
@@ -33,9 +40,10 @@ log = logging.getLogger("ga_vector")
 
 def optimise(
     evaluator: Target | None = None,
-    bounds: ArrayLike | None = None,
+    bounds: Bounds | None = None,
     start: Start | None = None,
     *,
+    constraints: Sequence[str] | None = None,
     budget: int | None = None,
     target: float | Target | None = None,
     callback: Callback | None = None,
@@ -61,8 +69,11 @@ def optimise(
     Args:
         evaluator: A function that returns a number, several, or a dict of them; or an error
             server's address, or "mock". Default: the evaluator of `config` or `settings`.
-        bounds: `(low, high)` for all genes, or one such pair for each. None is no limit.
-        start: One or more vectors, or a file of them. Default: zeros.
+        bounds: `(low, high)` for all genes, or one such pair for each. None is no limit. Or
+            scipy's `Bounds`; or `Float`, `Int` and `Choice` by name, and the function gets a dict.
+        start: One or more vectors or dicts, or a file of them. Default: zeros or, with names or
+            constraints, the middle.
+        constraints: Linear, such as `["sum == 1", "k3 <= 2 * k1"]`. No query breaks one.
         budget: The run's total queries. Default: 200.
         target: A fitness that is good enough to stop at. A function or an address is `evaluator`.
         callback: Gets each answer and the best so far. It returns True to stop the run.
@@ -98,7 +109,9 @@ def optimise(
     stored = stored_settings(folder) if folder and (folder / JOURNAL).exists() else None
     if stored and not resume:
         raise InputError(f"{folder} already holds a run. Pass resume=True, or another name.")
-    values = as_values(bounds, start, budget, seed, maximise or maximize, residuals, settings)
+    values = as_values(
+        bounds, start, constraints, budget, seed, maximise or maximize, residuals, settings
+    )
     values |= given({"target": target, "workers": workers, "evaluator.batch": batch or None})
     if callable(evaluator):
         values |= function_section(getattr(evaluator, "__name__", "function"), errors)
@@ -133,7 +146,7 @@ def optimise(
             if stored:
                 with Journal.read(folder) as journal:
                     names = journal.names
-            function = Function(evaluator, names, section.batch)
+            function = Function(evaluator, names, section.batch, chosen.space.naming())
             return _result(
                 search(evaluator=function) if names else _unnamed(search, function, folder)
             )

@@ -1,5 +1,6 @@
 """Ask and tell, for those who own the loop."""
 
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,16 @@ from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ga_vector.api.arguments import Start, StrPath, as_values, function_section, given, loaded_from
+from ga_vector.api.arguments import (
+    Bounds,
+    Start,
+    StrPath,
+    as_values,
+    function_section,
+    given,
+    loaded_from,
+)
 from ga_vector.api.result import best_of
 from ga_vector.api.telling import add_given, errors_of, paired
 from ga_vector.assembly.searches import build_search, late_opening, read_hints
@@ -25,10 +33,13 @@ from ga_vector.loop.announcer import as_answered
 from ga_vector.loop.proposals import hand_out
 from ga_vector.loop.target import at_target
 from ga_vector.search import checks, recommend
+from ga_vector.views.words import printable
 
 Candidates = Any
 """A `(count, genes)` array; or for a space with named parameters, a list of dicts."""
 ABSENT: Any = object()
+
+log = logging.getLogger("ga_vector")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +60,10 @@ class Optimiser:
 
     def __init__(
         self,
-        bounds: ArrayLike | None = None,
+        bounds: Bounds | None = None,
         start: Start | None = None,
         *,
+        constraints: Sequence[str] | None = None,
         budget: int | None = None,
         target: float | None = None,
         seed: int | None = None,
@@ -71,7 +83,9 @@ class Optimiser:
                 "them to tell(candidates, answers)."
             )
         self._log = Path(history).absolute() if history else None
-        values = as_values(bounds, start, budget, seed, maximise or maximize, residuals, settings)
+        values = as_values(
+            bounds, start, constraints, budget, seed, maximise or maximize, residuals, settings
+        )
         values |= given({"target": target}) | function_section("tell", errors)
         loaded = loaded_from(config, values)
         with loaded.blame():
@@ -80,6 +94,8 @@ class Optimiser:
             names = section.names if "errors" in section.model_fields_set else ()
             self._trials = Trials(self._settings.objective.build(names, is_new=True))
             self._search = build_search(self._settings, self._trials, self._hints(names))
+        for note in self._settings.space.notes:
+            log.warning("%s", printable(note))
         self._naming = self._settings.space.naming()
         self._out: set[int] = set()
         """The trials that `ask` gave, and that are not yet told."""
@@ -199,7 +215,11 @@ class Optimiser:
 
     def _hints(self, names: Sequence[str]) -> Hints | None:
         """A log cannot be read until the errors have names."""
-        return read_hints(self._settings, self._log, names) if self._log and names else None
+        if not (self._log and names):
+            return None
+        hints, note = read_hints(self._settings, self._log, names)
+        log.warning("%s", printable(note))
+        return hints
 
 
 Optimizer = Optimiser

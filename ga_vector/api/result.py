@@ -11,7 +11,7 @@ from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.core.batch import NO_PARENT
 from ga_vector.core.errors import InputError
 from ga_vector.core.objective import some_of
-from ga_vector.core.progress import Scored
+from ga_vector.core.progress import Scored, Value
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State, Trials
 from ga_vector.evaluators.function import users_copy
@@ -37,6 +37,8 @@ class Run:
         self.folder: Path = saved.folder
         self.names: tuple[str, ...] = saved.names
         """The names of the errors."""
+        self.gene_names: tuple[str, ...] = saved.settings.space.names
+        """Of a vector: its parameters, or else gene_0, gene_1, …"""
         self.aim: str = str(saved.trials.objective)
         """Such as "minimise loss + 0.1·size"."""
         self.stop: Stop | None = saved.stop
@@ -69,6 +71,11 @@ class Run:
     def candidates(self) -> Genes:
         """`(evaluations, genes)`."""
         return users_copy(self._trials.candidates[self.ids])
+
+    @cached_property
+    def parameters(self) -> list[dict[str, Value]]:
+        """Each candidate's values by their names."""
+        return list(map(self._saved.settings.space.naming().values, self.candidates))
 
     @cached_property
     def errors(self) -> Floats:

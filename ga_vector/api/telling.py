@@ -103,7 +103,5 @@ def _check_within(space: VectorSettings, rows: Floats) -> None:
     """They must be what a start must be."""
     if rows.shape[1] != (genes := len(space.box().low)):
         raise InputError(f"tell: a candidate has {rows.shape[1]} genes, and the space {genes}.")
-    try:
-        space.model_copy(update={"start": rows.tolist()}).loaded()
-    except InputError as error:
-        raise InputError(f"tell: {str(error).removeprefix('space.start: ')}") from None
+    if fault := space.domain().first_fault(rows):
+        raise InputError(f"tell: vector {fault[0] + 1}: {fault[1]}.")

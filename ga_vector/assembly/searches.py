@@ -8,11 +8,14 @@ from ga_vector.assembly.spaces import build_space
 from ga_vector.core.batch import Batch, Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
+from ga_vector.inputs.sheet import counted
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.search import Search
 from ga_vector.search.strategies import STRATEGIES
 from ga_vector.settings.run import Settings
 from ga_vector.settings.vector import VectorSettings
+from ga_vector.spaces.vector.projection import keeps
+from ga_vector.spaces.vector.space import VectorSpace
 
 
 def build_search(settings: Settings, trials: Trials, hints: Hints | None = None) -> Search:
@@ -25,6 +28,12 @@ def build_search(settings: Settings, trials: Trials, hints: Hints | None = None)
             "search.guide: auto."
         )
     space = build_space(settings.space, search)
+    if (
+        settings.objective.shrinkage
+        and isinstance(space, VectorSpace)
+        and not space.encoding.is_plain
+    ):
+        raise InputError("objective.shrinkage: is for real genes, with no log, integer or choice.")
     genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)
     strategy = STRATEGIES[search.guide](genetic)
     return Search(trials, genetic, strategy, settings.seed, settings.evaluator.scrutiny)
@@ -39,11 +48,22 @@ def late_opening(settings: Settings, search: Search, hints: Hints) -> Batch | No
     return None
 
 
-def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> Hints:
-    """The rows of a user's old log."""
-    if not isinstance(settings.space, VectorSettings):
+def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> tuple[Hints, str]:
+    """The rows of a user's old log, and in words what was read and what was left out."""
+    if not isinstance(space := settings.space, VectorSettings):
         raise InputError(f"{history}: only a vector space can start from a history.")
     from ga_vector.inputs.history import History
 
-    box = settings.space.box()
-    return History(history, len(box.low), names, box.holds).hints()
+    region, columns = space.domain().region, space.history_columns
+    read = History(
+        history,
+        len(region.box.low),
+        names,
+        region.box.holds,
+        parameters=space.choices(),
+        gene_columns=columns.genes,
+        error_columns=columns.errors,
+    )
+    broken = int((~keeps(region, read.vectors)).sum())
+    notes = read.notes + [f"Outside the constraints: {counted(broken, 'row')}."] * bool(broken)
+    return read.hints(), f"{history.name}: {' '.join(notes)}"

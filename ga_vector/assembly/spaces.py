@@ -15,7 +15,7 @@ from ga_vector.settings.permutation import PermutationSettings
 from ga_vector.settings.search import SearchSettings
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.settings.tour import TourSettings
-from ga_vector.settings.vector import VectorSettings, open_genes
+from ga_vector.settings.vector import VectorSettings
 from ga_vector.spaces.base import Space
 from ga_vector.spaces.partition import labels
 from ga_vector.spaces.partition.crossover import Matched
@@ -26,7 +26,6 @@ from ga_vector.spaces.permutation.mutation import Rearrange
 from ga_vector.spaces.permutation.space import PermutationSpace
 from ga_vector.spaces.tour import cities
 from ga_vector.spaces.vector.crossover import Sbx
-from ga_vector.spaces.vector.encoding import Encoding
 from ga_vector.spaces.vector.mutation import Gaussian
 from ga_vector.spaces.vector.space import VectorSpace
 
@@ -49,22 +48,18 @@ def build_space(settings: SpaceSettings, search: SearchSettings) -> Space:
 
 @build_space.register
 def _vectors(settings: VectorSettings, search: SearchSettings) -> Space:
-    box, starts = settings.box(), np.array(settings.start, float, ndmin=2)
+    starts = settings.starts()
     if len(starts) > max(MANY_STARTS, search.population):
         raise InputError(
             f"space.start: has {len(starts):,} vectors, and each would cost a query. Keep the "
             "best few, raise search.population, or give a log of errors to --history."
         )
-    space = VectorSpace(
-        Encoding(box),
-        box.clamp(starts),
+    return VectorSpace(
+        settings.domain().encoding(starts),
+        starts,
         _operator(search, "crossover", Sbx()),
         _operator(search, "mutation", Gaussian()),
     )
-    # With starts of zero, a step is a share of the bounds, which says nothing if one is open.
-    if not starts.any() and (is_open := open_genes(box)).any():
-        return space.scaled(np.where(is_open, 1.0, space.scales))
-    return space
 
 
 @build_space.register

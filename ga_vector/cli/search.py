@@ -31,7 +31,7 @@ def search(
         str | None, Option("--url", metavar="URL", help="The server's address, or mock.")
     ] = None,
     start: Annotated[
-        str | None, Option(metavar="FILE", help="The start vectors, or server, or zeros.")
+        str | None, Option(metavar="FILE", help="The start vectors, or server, zeros or middle.")
     ] = None,
     history: Annotated[
         Path | None, Option(metavar="FILE", help="A log of earlier queries, to learn from.")
@@ -50,6 +50,9 @@ def search(
     wait: Annotated[
         bool, Option("--wait", help="Sit out a spent quota, and go on when it frees.")
     ] = False,
+    is_dry: Annotated[
+        bool, Option("--dry-run", help="Show what would be read. Send and store nothing.")
+    ] = False,
     as_json: Annotated[
         bool, Option("--json", help="Put one JSON object on standard output.")
     ] = False,
@@ -65,7 +68,7 @@ def search(
     if context.invoked_subcommand:
         if any(context.params.values()):
             raise InputError(f"Put options after the command: {context.invoked_subcommand} --help")
-        return
+        return None
     if (config is None) == (resume is None):
         raise InputError(START_OR_RESUME)
     if resume:
@@ -93,6 +96,11 @@ def search(
     }
     stored = stored_settings(resume) if resume else None
     loaded = load(Settings, config, stored=stored, flags=flags, assignments=assignments or ())
+    if is_dry:
+        from ga_vector.cli.dry_run import dry_run
+
+        with loaded.blame():
+            return dry_run(loaded.settings, history, resume, as_json)
     with _output_as_errors() if as_json else nullcontext():
         with loaded.blame(), RunView(Screen(stderr=True)) as view:
             folder = resume or new_folder(runs or RUNS, name)

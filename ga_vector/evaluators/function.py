@@ -11,6 +11,7 @@ from ga_vector.core.secrets import brief
 from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in, is_blank, names_in
 from ga_vector.evaluators.base import MISTAKE, Bug, Errors, Evaluator, Outline, Rejected
 from ga_vector.runtime.importer import FunctionName, describe, forget_modules, import_function
+from ga_vector.spaces.vector.parameters import Naming
 
 CALLER = "__main__"
 """The module that is recorded for a function which the library was handed as an object."""
@@ -20,13 +21,17 @@ class Function(Evaluator):
     """With no names, it takes them from its first answer, and must get one candidate at a time."""
 
     def __init__(
-        self, function: Callable[[Genes], object], names: tuple[str, ...], batched: bool = False
+        self,
+        function: Callable[[Any], object],
+        names: tuple[str, ...],
+        batched: bool = False,
+        naming: Naming | None = None,
     ) -> None:
         self.batched = batched
         self.names = names
         self.exception: Exception | None = None
         """The first that it raised, while it has no names."""
-        self._function = function
+        self._function, self._naming = function, naming or Naming()
 
     def evaluate(self, candidate: Genes) -> Errors:
         if self.batched:
@@ -50,7 +55,7 @@ class Function(Evaluator):
 
     def _call(self, genes: Genes) -> object:
         try:
-            answer = self._function(users_copy(genes))
+            answer = self._function(self._argument(genes))
         except (Exception, SystemExit) as error:
             if not self.names and isinstance(error, Exception):
                 self.exception = self.exception or error
@@ -61,6 +66,11 @@ class Function(Evaluator):
         if not self.names:
             self.names, self.exception = self._names_in(answer), None
         return answer
+
+    def _argument(self, genes: Genes) -> object:
+        if not self._naming.is_named:
+            return users_copy(genes)
+        return [*map(self._naming.values, genes)] if self.batched else self._naming.values(genes)
 
     def _names_in(self, answer: object) -> tuple[str, ...]:
         if is_blank(answer):
@@ -84,8 +94,8 @@ class _Imported:
         self._name = name
         self._function = import_function(name)
 
-    def __call__(self, genes: Genes) -> object:
-        return self._function(genes)
+    def __call__(self, argument: Any) -> object:
+        return self._function(argument)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._afresh, (self._name,)
@@ -103,7 +113,7 @@ class FunctionSettings(NamedErrors):
     function: FunctionName
     """`module:function`. The module is beside this file, in the working folder, or installed."""
     batch: bool = False
-    """Whether it takes a `(count, genes)` array and returns an answer for each row."""
+    """Whether it takes a `(count, genes)` array, or a list of dicts, and answers for each."""
 
     def open(self, space: Outline) -> AbstractContextManager[Function]:
         name = Path(self.model_dump()["function"])
@@ -112,4 +122,4 @@ class FunctionSettings(NamedErrors):
                 "evaluator.function: was handed over in Python, and only that program has it. "
                 "Go on from there, with optimise(function, name=..., resume=True)."
             )
-        return nullcontext(Function(_Imported(name), self.names, self.batch))
+        return nullcontext(Function(_Imported(name), self.names, self.batch, space))

@@ -16,7 +16,6 @@ from ga_vector.inputs.sheet import Column, counted, having, titles
 
 Sources = dict[tuple[str, ...], Column]  # each column of errors, under the errors that it holds
 _ADVICE = "To name the columns, set space.history_columns: {genes: [...], errors: [...]}."
-_NO_HEADER = "Add a header that names each column."
 
 
 class History:
@@ -111,18 +110,19 @@ class History:
         if 2 * table.shape[1] == 2 * genes == width and len(table) % 2 == 0:
             table = table.reshape(-1, width)
         first, found = table[0, 0], table.shape[1]
+        advice = _ADVICE if most.name else "Add a header that names each column."
         if counts_up(sheet.numbers[table[:, 0]]) and (len(table) > 2 or found > width):
             table = table[:, 1:]
         if table.shape[1] == width + 1 and _ends_in_sum(sheet.numbers[table[:, genes:]]):
             table = table[:, :-1]
         if table.shape[1] != width:
             wanted = f"{counted(genes, 'gene')} and {counted(width - genes, 'error')} are needed"
-            raise sheet.mistake(first, f"has {table.shape[1]} numbers where {wanted}. {_NO_HEADER}")
+            raise sheet.mistake(first, f"has {table.shape[1]} numbers where {wanted}. {advice}")
         cuts = [np.hsplit(table, [genes]), np.hsplit(table, [-genes])[::-1]]
         cuts = [c for c in cuts if self._holds(sheet.numbers[c[0]]).all(1).mean() > 0.5] or cuts
         cuts = [c for c in cuts if len(cuts) == 1 or not (sheet.values(c[1]) < 0).any()]
         if len(cuts) != 1:
-            raise sheet.mistake(first, f"could have errors before or after its genes. {_NO_HEADER}")
+            raise sheet.mistake(first, f"could have errors before or after its genes. {advice}")
         spans = [f"numbers {c[0, 0] - first + 1} to {c[0, -1] - first + 1}" for c in cuts[0]]
         vector, errors = map(sheet.column, spans, cuts[0])
         return [vector], self._in_order([errors], self._names)

@@ -68,7 +68,9 @@ class ManualRun:
         """New trials, and the reason if they are fewer than `count`."""
         journal, history = self._journal, self._journal.fact("history")
         if history and not journal.hints:  # the run was cut off while it was being set up
-            journal.keep_hints(read_hints(self.settings, Path(history), journal.names))
+            hints, note = read_hints(self.settings, Path(history), journal.names)
+            journal.keep_hints(hints)
+            self.notices.append(note)
         search = build_search(self.settings, self.trials, journal.hints)
         out, known = set(self.pending), len(self.trials.batches)
         ids, stop = hand_out(

@@ -108,6 +108,7 @@ def _check_changes(earlier: Settings, settings: Settings) -> None:
                     f"{name}.{key}: cannot change on resume, since the run's answers depend on it. "
                     "Start a new run, which reuses whatever the same server has answered."
                 )
+    settings.space.check_follows(earlier.space)  # type: ignore[arg-type]
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:

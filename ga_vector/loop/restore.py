@@ -14,19 +14,21 @@ from ga_vector.search.search import Search
 from ga_vector.settings.run import Settings
 from ga_vector.settings.vector import VectorSettings
 from ga_vector.store.records import Purpose
-from ga_vector.views.words import counted
 
 
 def restore(context: RunContext) -> Search:
     journal, trials, earlier = context.journal, context.journal.trials, context.earlier
     settings = _with_servers_start(context)
+    for note in settings.space.notes:
+        context.monitor.notice(note)
     hints = _hints(context, settings) if journal.names else None
     with context.cancellation.breakable():
         search = build_search(settings, trials, hints)
 
     journal.note("settings", settings.model_dump(mode="json"))
+    is_wider = _bounds(earlier) != _bounds(context.settings)
     rescored = earlier.objective.build(journal.names) != trials.objective
-    if rescored or (earlier.search, earlier.seed) != (settings.search, settings.seed):
+    if rescored or is_wider or (earlier.search, earlier.seed) != (settings.search, settings.seed):
         journal.begin_epoch()
     context.monitor.follow(search)
     journal.commit()
@@ -51,6 +53,10 @@ def with_late_history(context: RunContext, search: Search) -> Search:
     return build_search(context.settings, trials, hints)
 
 
+def _bounds(settings: Settings) -> object:
+    return settings.space.model_dump(include={"bounds", "parameters"})
+
+
 def _with_servers_start(context: RunContext) -> Settings:
     settings, space = context.settings, context.settings.space
     if not isinstance(space, VectorSettings) or space.start != "server":
@@ -72,8 +78,7 @@ def _hints(context: RunContext, settings: Settings) -> Hints | None:
     """The history is read once, and then lives in the journal."""
     journal, hints = context.journal, context.journal.hints
     if hints is None and context.history:
-        hints = read_hints(settings, Path(context.history), journal.names)
+        hints, note = read_hints(settings, Path(context.history), journal.names)
         journal.keep_hints(hints)
-        rows = counted(len(hints.errors), "row")
-        context.monitor.notice(f"The history gives {rows}, as hints and not answers.")
+        context.monitor.notice(note)
     return hints

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -82,10 +83,12 @@ class _Mistake:
             return f"cannot be {value}. {meaning}"
         if finding["type"] == "value_error":
             return f"{str(finding['ctx']['error']).rstrip('.')}."
+        if finding["type"] == "dict_type":
+            return f"cannot be {value}. {meaning}"
         if finding["type"] in ("model_type", "model_attributes_type"):
             if kinds:
                 return f"cannot be {value}. {_choices(str(finding['input']), kinds)}"
-            names = ", ".join(fields_of(sections(field).get(None)))
+            names = ", ".join(fields_of(self._section(self.key)))
             return f"should be a section of keys ({names}), not {value}. {meaning}"
         rule = re.sub(
             r"^\w+ (?=should)|valid | after validation.*|, (unable|got) .*", "", finding["msg"]
@@ -133,6 +136,9 @@ class _Mistake:
     def _section(self, key: Key) -> type[Section] | None:
         if not key:
             return self.model
+        outer = self._field(key[:-1])
+        if outer and get_origin(outer.annotation) is dict:  # sections under the user's own names
+            return sections(outer).get(None)
         kinds = sections(self._field(key))
         return kinds.get(self.given.nearest(key).kind, kinds.get(None))
 

@@ -30,7 +30,8 @@ class SourcedValue:
 
     @property
     def kind(self) -> str | None:
-        return str(self.children["kind"].value) if "kind" in self.children else None
+        kind = self.children.get("kind")  # one that holds keys is a parameter of that name
+        return str(kind.value) if kind and not kind.children else None
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):

@@ -1,6 +1,6 @@
 """What every kind of `space` section can do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from ga_vector.core.arrays import Floats, Genes
@@ -12,11 +12,19 @@ from ga_vector.spaces.vector.parameters import Naming
 
 class SpaceSettings(Section):
     adjustable: ClassVar[frozenset[str]] = frozenset()
-    """The keys that only steer the search. A resume may change no other."""
+    """The keys that leave recorded answers their meaning. A resume may change no other."""
 
     def loaded(self) -> Self:
         """A copy with its files' content in place of their names, so that a run stands alone."""
         return self
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What `loaded` read from a file, and what it left out."""
+        return ()
+
+    def check_follows(self, earlier: Self) -> None:
+        """Refuse a change to an adjustable key that a resume cannot follow."""
 
     def naming(self) -> Naming:
         return Naming()

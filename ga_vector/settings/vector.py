@@ -1,6 +1,6 @@
 """The `space` section for vectors."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from math import inf
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -8,35 +8,62 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator
 
-from ga_vector.core.arrays import Floats, Mask
+from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
+from ga_vector.core.progress import Value
+from ga_vector.core.secrets import brief
 from ga_vector.inputs.starts import Starts, read_starts
-from ga_vector.section import Count, FilePath, Number
+from ga_vector.section import Count, FilePath, Number, Section
 from ga_vector.settings.space import SpaceSettings
-from ga_vector.spaces.vector.box import Box
-from ga_vector.spaces.vector.parameters import MAX_BOUND, Naming, Parameter
+from ga_vector.spaces.vector.box import MAX_BOUND, Box
+from ga_vector.spaces.vector.domain import Domain
+from ga_vector.spaces.vector.parameters import Naming, Parameter
 
-MAX_GENES = 10_000
+MAX_GENES, MAX_NAME = 10_000, 100
+
+
+class HistoryColumns(Section):
+    """Which columns of a history to read, where their names leave it open."""
+
+    genes: list[str] = Field([])
+    """A column for each gene, in order, or one that holds whole vectors."""
+    errors: list[str] = Field([])
+    """A column for each error, in order, or one that holds them all."""
 
 
 class VectorSettings(SpaceSettings):
-    """Real genes within bounds."""
+    """Real genes within bounds, or named parameters."""
+
+    adjustable = frozenset({"bounds", "parameters"})
 
     kind: Literal["vector"] = "vector"
     start: Annotated[
-        Literal["zeros", "server"] | list[Number] | list[list[Number]] | FilePath,
+        Literal["zeros", "middle", "server"]
+        | list[Number]
+        | list[list[Number]]
+        | dict[str, Value]
+        | list[dict[str, Value]]
+        | FilePath
+        | None,
         Field(union_mode="left_to_right"),
-    ] = "zeros"
-    """A file of one or more vectors, the vectors themselves, `server`, or `zeros` (where a gene's
-    bounds exclude 0, their middle, or a little way in from its only bound)."""
+    ] = None
+    """A file of one or more vectors, the vectors themselves, their values by name, `server`,
+    `middle`, or `zeros` (where a gene's bounds exclude 0, their middle, or a little way in from its
+    only bound). Default: `middle` with parameters or constraints, and otherwise `zeros`."""
     genes: Annotated[Count, Field(le=MAX_GENES)] | None = None
     """The number of genes, where neither the start nor the bounds tell it."""
     bounds: tuple[Number, Number] | list[tuple[Number, Number]] | None = None
     """`[low, high]` for all genes, or a list of one such pair for each. `null` or an infinity is
     no limit, which stands for ±1e100."""
-    parameters: dict[str, Parameter] = Field({}, max_length=MAX_GENES)
+    parameters: dict[str, Parameter] = Field({})
     """In place of `bounds`, each gene by its name: `rate: {low: 1e-5, high: 1, log: true}`,
     `depth: {low: 1, high: 8, integer: true}` or `kernel: {choices: [rbf, poly]}`."""
+    constraints: list[str] = Field([])
+    """Linear, and kept by every query, such as `["sum == 1", "k3 <= 2 * k1"]`. `sum` is of all
+    genes, and unnamed ones are `gene_0`, `gene_1` and so on."""
+    history_columns: HistoryColumns = HistoryColumns()
+    """For a history whose columns could be read in two ways."""
+    _notes: Sequence[str] = ()
 
     @field_validator("bounds", mode="before")
     @classmethod
@@ -53,25 +80,56 @@ class VectorSettings(SpaceSettings):
             MAX_BOUND if high in (None, inf, "inf") else high,
         )
 
+    @field_validator("constraints", mode="before")
+    @classmethod
+    def _listed(cls, constraints: object) -> object:
+        return [constraints] if isinstance(constraints, str) else constraints or []
+
+    @field_validator("parameters")
+    @classmethod
+    def _searchable(cls, parameters: dict[str, Parameter]) -> dict[str, Parameter]:
+        for name in parameters:
+            if not (name[:1].isidentifier() and name.isprintable() and len(name) <= MAX_NAME):
+                raise ValueError(
+                    f"{brief(name)} is no name. Begin with a letter, and keep to {MAX_NAME} "
+                    "printable characters"
+                )
+        if sum(len(each.choices or "1") for each in parameters.values()) > MAX_GENES:
+            raise ValueError(f"has over {MAX_GENES:,} numbers and choices in all")
+        return parameters
+
     def loaded(self) -> Self:
-        """Checked, with the start as a list of vectors. A server's start is fetched first."""
+        """Checked, with the start as a list of vectors or, with parameters, of values by name.
+
+        A server's start is fetched first.
+        """
         self._check_bounds()
         if self.start == "server":
             return self
-        starts = self._starts()
+        starts = self._read_starts()
         genes, known = starts.vectors.shape[1], self._known_genes()
         if not 1 <= genes <= MAX_GENES:
             raise InputError(f"space.start: has {genes:,} genes. Give from 1 to {MAX_GENES:,}.")
         if known not in (None, genes):
-            other = "space.genes is" if self.genes else "the pairs in space.bounds number"
+            key = "parameters" if self.parameters else "bounds"
+            other = "space.genes is" if self.genes else f"the entries of space.{key} number"
             raise InputError(
                 f"space.start: {starts.places[0]} has {genes} genes, but {other} {known}. "
                 "Make them agree."
             )
-        _check_within(
-            self._box(genes), starts.vectors, lambda row: f"space.start: {starts.places[row]}"
-        )
-        return self.model_copy(update={"start": starts.vectors.tolist()})
+        if fault := self.domain(genes).first_fault(starts.vectors):
+            raise InputError(
+                f"space.start: {starts.places[fault[0]]}: {fault[1]}. "
+                "Change or remove that vector, or widen the space."
+            )
+        rows = [*map(self.naming().values, starts.vectors)] if self.parameters else None
+        copy = self.model_copy(update={"start": rows or starts.vectors.tolist()})
+        copy._notes = starts.notes or self._notes
+        return copy
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._notes
 
     def naming(self) -> Naming:
         return Naming(self._genes(), self.parameters)
@@ -79,41 +137,85 @@ class VectorSettings(SpaceSettings):
     def box(self) -> Box:
         return self._box(self._genes() or 0)
 
-    def _genes(self) -> int | None:
-        if known := self._known_genes():
-            return known
-        if not isinstance(self.start, list) or not self.start:
-            return None
-        return len(self.start[0] if isinstance(self.start[0], list) else self.start)
+    def domain(self, genes: int | None = None) -> Domain:
+        genes = genes or self._genes() or 0
+        return Domain(self._box(genes), Naming(genes, self.parameters), self.constraints)
 
-    def _box(self, genes: int) -> Box:
-        bounds = self.bounds or [parameter.bounds for parameter in self.parameters.values()]
-        return Box(*np.broadcast_to(bounds, (genes, 2)).T.astype(float))
+    def starts(self) -> Floats:
+        """`(count, genes)`, once loaded."""
+        return self._read_starts().vectors + 0.0
+
+    def choices(self) -> dict[str, list[Value] | None]:
+        """By parameter, as a file's reader takes them."""
+        return {name: parameter.choices for name, parameter in self.parameters.items()}
+
+    def check_follows(self, earlier: Self) -> None:
+        """Bounds may widen, since every recorded candidate is then still valid."""
+        if earlier.start == "server":
+            return
+        key, advice = "parameters" if self.parameters else "bounds", "Start a new run."
+        kinds = [
+            [
+                (name, each.log, each.integer, repr(each.choices))
+                for name, each in parameters.items()
+            ]
+            for parameters in (earlier.parameters, self.parameters)
+        ]
+        old, new = earlier.box(), self.box()
+        if kinds[0] != kinds[1]:
+            raise InputError(f"space.{key}: only a low or a high can change on resume. {advice}")
+        for gene in np.flatnonzero(~(new.holds(old.low) & new.holds(old.high))):
+            raise InputError(
+                f"space.{key}: can widen on resume but not narrow, and {self.names[gene]} had "
+                f"[{old.low[gene]:g}, {old.high[gene]:g}]. {advice}"
+            )
+
+    def _genes(self) -> int | None:
+        known = self._known_genes()
+        if known or not isinstance(self.start, list) or not self.start:
+            return known
+        return len(self.start[0] if isinstance(self.start[0], list | dict) else self.start)
 
     def _known_genes(self) -> int | None:
         pairs = self.bounds if isinstance(self.bounds, list) else self.parameters
         return self.genes or len(pairs) or None
 
-    def _starts(self) -> Starts:
-        genes = self._known_genes()
-        if isinstance(self.start, Path):
-            try:
-                return read_starts(self.start, genes)
-            except InputError as error:
-                raise InputError(f"space.start: {error}") from None
-        if isinstance(self.start, list):
-            if len({np.size(vector) for vector in self.start}) > 1:
-                raise InputError("space.start: the vectors differ in length. Give each every gene.")
-            vectors = np.array(self.start, float, ndmin=2)
-            return Starts(vectors, [f"vector {row + 1}" for row in range(len(vectors))])
+    def _box(self, genes: int) -> Box:
+        bounds = self.bounds or [parameter.bounds for parameter in self.parameters.values()]
+        return Box(*np.broadcast_to(bounds, (genes, 2)).T.astype(float))
+
+    def _read_starts(self) -> Starts:
+        start, genes = self.start, self._known_genes()
+        try:
+            if isinstance(start, Path):
+                read = read_starts(start, genes, parameters=self.choices())
+                return Starts(read.vectors, read.places, [f"{start.name}: {' '.join(read.notes)}"])
+            if isinstance(start, list | dict):
+                vectors = self._vectors([start] if isinstance(start, dict) else start)
+                return Starts(vectors, [f"vector {row + 1}" for row in range(len(vectors))])
+        except InputError as error:
+            raise InputError(f"space.start: {error}") from None
+        start = start or ("middle" if self.parameters or self.constraints else "zeros")
         if genes is None:
             raise InputError(
-                "space.genes: is missing. A start of zeros needs it, as in --set space.genes=11."
+                "space.genes: is missing. With no start to tell their number, give it, as in "
+                "--set space.genes=11."
             )
+        middle = self.domain().encoding().middle[None]
         # Where the bounds exclude zero, it would be an odd thing to refuse the default start.
-        box, zeros = self._box(genes), np.zeros((1, genes))
-        inside = np.where(open_genes(box), box.clamp(2 * box.clamp(zeros)), box.low + box.width / 2)
-        return Starts(np.where(box.holds(zeros), zeros, inside), ["zeros"])
+        is_zero = self.box().holds(0 * middle) & (start == "zeros")
+        return Starts(np.where(is_zero, 0, middle), [str(start)])
+
+    def _vectors(self, rows: Sequence[object]) -> Floats:
+        if named := [self.candidate(row) for row in rows if isinstance(row, Mapping)]:
+            rows = named
+        elif any(self.choices().values()):
+            raise InputError(
+                "a list cannot say which choice it means. Give each value by its name."
+            )
+        if len({np.size(vector) for vector in np.array(rows, object)}) > 1:
+            raise InputError("the vectors differ in length. Give each every gene.")
+        return np.array(rows, float, ndmin=2)
 
     def _check_bounds(self) -> None:
         per_gene = isinstance(self.bounds, list)
@@ -140,23 +242,3 @@ class VectorSettings(SpaceSettings):
                 raise InputError(f"space.bounds: {pair} has low above high. Swap them.")
             if max(-low, high) > MAX_BOUND:
                 raise InputError(f"space.bounds: {pair} is too wide. Keep within ±{MAX_BOUND:g}.")
-
-
-def open_genes(box: Box) -> Mask:
-    """Those that have no limit on one side or both."""
-    is_open: Mask = np.maximum(-box.low, box.high) == MAX_BOUND
-    return is_open
-
-
-def _check_within(box: Box, vectors: Floats, place: Callable[[int], str]) -> None:
-    outside = np.argwhere(~box.holds(vectors))
-    if not len(outside):
-        return
-    row, gene = outside[0]
-    value, where = vectors[row, gene], f"{place(row)}: gene {gene}"
-    if np.isnan(value):
-        raise InputError(f"{where} is empty or NaN. Give it a number.")
-    raise InputError(
-        f"{where} is {value}, outside its bounds [{box.low[gene]:g}, {box.high[gene]:g}]. "
-        "Change or remove that vector, or widen space.bounds."
-    )

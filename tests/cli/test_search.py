@@ -127,7 +127,7 @@ def test_a_history_is_read_once_and_a_copied_run_needs_no_other_file(server, cli
     rows = [[*vector, *truth(vector)] for vector in ([0.1, 0.2, 0.3], [2, 2, 2], [3, 1, 2])]
     (tmp_path / "log.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
     _, _, err = cli("--config settings.yaml --name a --history log.csv --budget 1")
-    assert "history gives 3 rows" in err
+    assert "Kept 3 rows as hints" in err
 
     shutil.copytree("runs/a", "elsewhere/b")
     shutil.rmtree("runs")

@@ -50,13 +50,13 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState:
     else:
         candidates = frame.batch(_promising(model, known[rows], seen) + middle, Origin.MODEL)
     candidates = candidates.only(trials.fresh(candidates.candidates))
+    if not len(candidates.candidates):
+        return state.proposing(seen.breeder.immigrants())
     offered = frame.steps_of(candidates) - middle
     bonus = np.where(_distances(offered, known) > constants.APART, 1, 1e-3)
     chosen = acquisition.for_gain(
         model, offered, pending, seen.count, acquisition.expected_improvement, bonus
     )
-    if not len(chosen):
-        return state.proposing(seen.breeder.immigrants())
     return state.proposing(replace(candidates.only(chosen), activity=ACTIVITY))
 
 

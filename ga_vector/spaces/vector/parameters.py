@@ -17,9 +17,8 @@ from ga_vector.core.objective import some_of
 from ga_vector.core.progress import Scored, Value
 from ga_vector.core.secrets import brief
 from ga_vector.section import Number, Section
+from ga_vector.spaces.vector.box import MAX_BOUND
 
-MAX_BOUND = 1e100
-"""A step across the widest bounds can be squared and summed without overflow."""
 MAX_INTEGER = 1e15
 """A float holds each half up to here."""
 MAX_CHOICES = 1000
