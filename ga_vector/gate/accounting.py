@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ga_vector.core.arrays import Floats, Genes, Indices
 from ga_vector.core.progress import Wait
@@ -12,7 +12,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
 from ga_vector.evaluators.base import Failure, Refused, Rejected, Unsent, Unusable
 from ga_vector.gate.cancellation import Halt
-from ga_vector.store.journal import Journal
+from ga_vector.store.journal import COMMIT_SECONDS, Journal
 from ga_vector.store.records import Answer, Fate, Purpose
 
 FATES = {
@@ -34,6 +34,7 @@ class Permit:
     ledger_request: int = 0
     is_counted: bool = True
     """Whether it counts against the budget."""
+    began: float = field(default_factory=time.monotonic)
 
 
 class Accounting:
@@ -86,10 +87,13 @@ class Accounting:
         return Permit(purpose, count)
 
     @contextmanager
-    def recording(self) -> Iterator[None]:
-        """Around the records of a reply. A cheap answer is as cheap to get again."""
+    def recording(self, permit: Permit) -> Iterator[None]:
+        """Around the records of a reply. Only a quick answer, cheap to get again, may wait."""
         yield
-        self.journal.commit_if_due()
+        if time.monotonic() - permit.began >= COMMIT_SECONDS:
+            self.journal.commit()
+        else:
+            self.journal.commit_if_due()
 
     def rest(self) -> None:
         """Nothing is happening, so bring the files up to date."""

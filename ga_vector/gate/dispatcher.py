@@ -149,7 +149,7 @@ class Dispatcher:
         self._queue.extendleft(reversed(unreached))
         sender.job_size = max(2 * len(results), 0 if unreached else sender.job_size)
         answers, failures = {}, []
-        with sender.accounting.recording():
+        with sender.accounting.recording(permit):
             for id, result in zip(ids, results, strict=False):
                 if not isinstance(result, Failure):
                     answers[id] = result

@@ -62,7 +62,7 @@ class PaidAccounting(Accounting):
         return Permit(purpose, 1, candidate, journal_request, ledger_request, is_counted)
 
     @contextmanager
-    def recording(self) -> Iterator[None]:
+    def recording(self, permit: Permit) -> Iterator[None]:
         """The journal need not wait for the disk: after a power cut, it asks the ledger."""
         with self.journal.unsynced():
             yield

@@ -43,14 +43,6 @@ def small_cluster(workers):
     )
 
 
-@pytest.fixture(scope="module")
-def scheduler():
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        yield cluster.scheduler_address
-
-
 def test_a_function_edited_between_runs_is_read_again(scheduler, tmp_path):
     name = write_module(tmp_path, "def loss(genes): return 1")
     settings = SETTINGS | {"evaluator": {"kind": "function", "function": f"{tmp_path / name}:loss"}}
