@@ -1,7 +1,7 @@
 """Test error of the generalising ten, over that of the exact minimiser of train + validation.
 
 python -m benchmarks.generalisation [--rows 15 30 60 150] [--problems 40] [--first 0] [--noise 0]
-python -m benchmarks.generalisation --search
+python -m benchmarks.generalisation --search [--only polynomial diabetes]
 python -m benchmarks.generalisation --shrinkage 0.001 0.01 0.1
 
 The quadratics are exact, or with `--search` those that the default search fits in 199 queries.
@@ -205,6 +205,7 @@ def main() -> None:
     parser.add_argument("--noise", type=float, default=0)
     parser.add_argument("--search", action="store_true")
     parser.add_argument("--shrinkage", type=float, nargs="+")
+    parser.add_argument("--only", nargs="+", default=[""], help="Words in the families' names.")
     given = parser.parse_args()
     if given.shrinkage:
         print("Ratio at a shrinkage of", " / ".join(map(str, given.shrinkage)))
@@ -217,8 +218,9 @@ def main() -> None:
     print("|---" * (1 + len(given.rows)) + "|")
     seeds = range(given.first, given.first + given.problems)
     for name, family in FAMILIES.items():
-        cells = [cell([family(rows, seed) for seed in seeds]) for rows in given.rows]
-        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+        if any(word.lower() in name.lower() for word in given.only):
+            cells = [cell([family(rows, seed) for seed in seeds]) for rows in given.rows]
+            print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ga_vector.cli.shell import find_run
+from ga_vector.cli.shell import find_run, program
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import masked
 
@@ -37,7 +37,7 @@ def report(
         raise InputError(f"--out {out}: name a file that ends in .html.")
     # matplotlib's warning about a character that its font lacks holds that character.
     with warnings.catch_warnings(record=True) as caught:
-        page = render([SavedRun.open(run) for run in runs])
+        page = render([SavedRun.open(run) for run in runs], program())
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         typer.echo(printable(f"Warning: {message}"), err=True)
     page = CONTROL_CHARACTER.sub(lambda found: printable(found[0]), masked(page, outside=False))

@@ -142,14 +142,17 @@ def percentage(share: float, digits: int = 3) -> str:
     return f"{np.format_float_positional(100 * share, digits, fractional=False, trim='-')}%"
 
 
-def gain(start: float, best: float, maximise: bool, least_ratio: float = 2) -> str:
+def gain(
+    start: float, best: float, maximise: bool, least_ratio: float = 2, is_absolute: bool = False
+) -> str:
     """How far the best fitness is ahead of the start's, as a ratio from `least_ratio` up."""
     lead = best - start if maximise else start - best
     if lead <= 0:
         return "no better"
     direction = "higher" if maximise else "lower"
-    if min(start, best) <= 0 or not isfinite(ratio := max(start, best) / min(start, best)):
+    least = min(start, best)
+    if is_absolute or least <= 0 or not isfinite(ratio := max(start, best) / least):
         return f"{number(lead, 4)} {direction}"
     if ratio >= least_ratio:
-        return f"{number(ratio, 3)}× {direction}"
+        return f"{number(ratio, told_apart([1, ratio], 3))}× {direction}"
     return f"{percentage(lead / start)} {direction}"

@@ -23,7 +23,7 @@ def server(monkeypatch):
 def test_a_run_is_reported_exported_and_submitted(tmp_path, server, cli, version):
     thaw(version, tmp_path, server.url)
     saved = SavedRun.open(tmp_path / "run")
-    assert "Fitness against queries" in render([saved])
+    assert "Fitness against" in render([saved])
     assert write_export(saved, tmp_path / "out")
 
     assert cli(f"submit {tmp_path / 'run'}")[0] == 0

@@ -8,6 +8,7 @@ import pytest
 from ga_vector.assembly.searches import read_hints
 from ga_vector.core.batch import Origin
 from ga_vector.core.errors import InputError
+from ga_vector.core.picks import Pick
 from ga_vector.results.lineage import Lineage
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
@@ -137,6 +138,22 @@ def test_each_bred_vector_descends_through_ten_bred_generations(name, seed, tmp_
             assert descent.count(name) >= 10
 
 
+@pytest.mark.parametrize("pick", Pick)
+def test_each_trace_of_the_default_run_shows_ten_bred_generations(default, pick, tmp_path):
+    write_export(default, tmp_path, pick)
+    lineage = Lineage(default)
+    for rank in range(1, 11):
+        trace = (tmp_path / f"generations/generations_{rank}.txt").read_text("utf-8")
+        bred = {each: text for each, text in blocks_of(trace).items() if "After" in text}
+        assert len(bred) >= 10
+        for generation, block in bred.items():
+            assert "After selection" in block
+            assert len(stage(block, "After crossover")) == len(lineage.members(generation))
+            assert {lineage.origins[id] for id, _ in stage(block, "After mutation")} == {
+                "offspring"
+            }
+
+
 def test_a_check_is_no_generation_and_the_table_reads_back_as_a_history(tmp_path):
     preset(tmp_path / "run", "sbx", budget=10)
     run = preset(tmp_path / "run", "sbx", budget=25)
@@ -146,7 +163,7 @@ def test_a_check_is_no_generation_and_the_table_reads_back_as_a_history(tmp_path
     assert {row["generation"] for row in rows if row["origin"] == "check"} == {""}
     assert [int(row["generation"]) for row in own] == list(range(1, len(own) + 1))
 
-    hints = read_hints(run.settings, tmp_path / "evaluations.csv", run.names)
+    hints, _ = read_hints(run.settings, tmp_path / "evaluations.csv", run.names)
     ids = run.trials.proposed[run.trials.answered(run.trials.proposed)]
     assert hints.candidates.tolist() == run.trials.candidates[ids].tolist()
     assert hints.errors.tolist() == run.trials.errors[ids].tolist()

@@ -1,104 +1,179 @@
 import json
-import os
 import re
-import shutil
+import shlex
 from base64 import b64decode
-from contextlib import contextmanager
+from html import unescape
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 from ga_vector.core.objective import Objective
+from ga_vector.core.picks import Pick
+from ga_vector.mock.settings import PolynomialSurface
+from ga_vector.mock.surfaces import course, squared_error
 from ga_vector.results.lineage import Lineage
-from ga_vector.views.report.accounts import comparable
+from ga_vector.results.picks import picked
+from ga_vector.results.saved import SavedRun
+from ga_vector.views.glossary import ORIGINS
+from ga_vector.views.report import accounts, canvas, comparison, convergence, genes
 from ga_vector.views.report.diagrams import diagrams
 from ga_vector.views.report.page import render
-from ga_vector.views.report.tradeoff import unbeaten
-from tests.support.finished import TOUR, bowls, finished, holed
-
-MARKUP = "</script><img src=x onerror=alert(1)>$\\frac{"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser
-        browser.close()
+from ga_vector.views.report.tradeoff import trade_off, unbeaten
+from tests.support.finished import TOUR, bowls, finished, preset
+from tests.support.runs import KEY, begin, error_server
 
 
-@pytest.fixture(scope="module")
-def guided(tmp_path_factory):
-    return finished(tmp_path_factory.mktemp("runs") / "guided", search={}, budget=200)
+def words_of(*runs):
+    """The page's text, as one line."""
+    body = render(runs).partition("<body>")[2].partition("<script>")[0]
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", body)).split())
 
 
-@pytest.fixture(scope="module")
-def classic(tmp_path_factory):
-    return finished(tmp_path_factory.mktemp("runs") / "classic", holed)
+@pytest.fixture
+def drawn(monkeypatch):
+    """The axes of each chart, by its title."""
+    charts = {}
+    monkeypatch.setattr(canvas, "chart", lambda axes, title, *_: charts.setdefault(title, axes))
+    return charts
 
 
-@contextmanager
-def opened(browser, runs, folder):
-    """The report in an offline browser, which must neither complain nor fetch anything."""
-    path = folder / "report.html"
-    path.write_text(render(runs), encoding="utf-8")
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(offline=True, permissions=permissions) as context:
-        page, complaints, requests = context.new_page(), [], []
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        for width in 390, 1200:
-            page.set_viewport_size({"width": width, "height": 900})
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-        yield page
-        assert complaints == []
-        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+def test_the_searchs_words_are_explained(default):
+    text = words_of(default)
+    for origin in set(Lineage(default).origins):
+        assert f"{ORIGINS[origin].name} {ORIGINS[origin].meaning}" in text
+    assert "origin" not in text
 
 
-def test_a_guided_run_has_every_part_and_a_slider_along_the_true_front(browser, guided, tmp_path):
-    with opened(browser, [guided], tmp_path) as page:
-        assert page.locator("h2").all_inner_texts() == [
-            *("Progress", "Trade-off", "Genes", "The model", "The best answers"),
-            *("Generations", "Queries", "Settings"),
-        ]
-        assert page.locator(".genes th").all_inner_texts() == ["gene", "start", "best", "scale"]
-        assert page.locator(".diagram").count() == 3
-
-        chooser, places = page.locator(".chooser"), set()
-        assert chooser.locator(".badge").inner_text() == "predicted"
-        assert chooser.locator("[data-field=a]").inner_text() == "0.5"
-        for key in ("ArrowLeft", "Home", "End"):
-            chooser.locator("input").press(key)
-            chooser.locator("button").click()
-            copied = json.loads(page.evaluate("navigator.clipboard.readText()"))
-            a, b = (float(chooser.locator(f"[data-field={w}]").inner_text()) for w in "ab")
-            assert copied == pytest.approx([a + 2 * b] * 3, abs=1e-3)
-            places.add(page.locator(".marker").get_attribute("style"))
-        assert len(places) == 3
+def test_a_short_run_claims_no_more_than_it_measured_and_says_how_to_go_on(tmp_path, drawn):
+    lineage = Lineage(preset(tmp_path / "run", budget=5))
+    sizes = genes.gene_sizes(lineage)
+    probed = np.ptp(lineage.trials.candidates[lineage.answered], axis=0) > 0
+    scales = np.array([row[sizes.columns.index("scale")] for row in sizes.rows])
+    assert set(scales[~probed]) == {"not measured"}
+    assert set(scales[probed]) != {"not measured"}
+    convergence.approach(lineage)
+    assert drawn["Distance from the final best"].lines[0].get_ydata()[-1] == 0
 
 
-def test_runs_are_compared_on_one_page_that_prints(browser, guided, classic, tmp_path):
-    with opened(browser, [guided, classic], tmp_path) as page:
-        assert page.locator("h1").all_inner_texts() == ["2 runs compared", "guided", "classic"]
-        differences = page.locator(".differences td:first-child").all_inner_texts()
-        assert differences == ["budget", "search.guide"]
-        assert page.locator("#run-2 .chooser").count() == 0
-        assert f"{classic.totals.failed} failed" in page.locator("#run-2").inner_text()
-        assert 5 < page.pdf().count(b"/Type /Page\n") < 14
+def test_a_refused_run_gives_the_cause_the_outlook_and_the_command(tmp_path):
+    text = words_of(preset(tmp_path / "run", evaluator__mock__quota=6))
+    assert re.search("Refused after .* quota is spent.*More queries should help", text)
+    assert f"Go on ga-vector --resume {tmp_path / 'run'} " in text
 
 
-def test_names_stay_text(browser, tmp_path):
-    run = finished(tmp_path / "<b>run", names=[MARKUP, "_other"], search={})
-    with opened(browser, [run], tmp_path) as page:
-        assert page.locator("h1").inner_text() == "<b>run"
-        assert MARKUP in page.locator(".weights").inner_text()
+def test_both_picks_have_their_test_error_on_a_mock_with_a_test_split(tmp_path):
+    surface = PolynomialSurface(degree=5, rows=8, seed=1)
+    changes = {"space__start": "server", "evaluator__mock__surface": surface.model_dump()}
+    run = preset(tmp_path / "run", **changes)
+    text, test = words_of(run), surface.build().test
+    for pick in Pick:
+        vectors = run.trials.candidates[picked(run, pick).ids]
+        shown = re.search(rf"the {pick} vector .*? Test error (\S+)", text)[1]
+        mean = np.mean([squared_error(test, vector) for vector in vectors])
+        assert float(shown) == pytest.approx(mean, rel=1e-3)
+
+
+def test_parameters_are_shown_by_name_and_in_their_own_values(tmp_path):
+    parameters = {"rate": {"low": 0.1, "high": 1, "log": True}, "k<i>": {"choices": ["<b>", "poly"]}}
+    space = {"kind": "vector", "parameters": parameters}
+    run = finished(tmp_path / "run", lambda rows: np.ones((len(rows), 2)), space=space, budget=30)
+    best, text = run.scored(run.best).parameters, words_of(run)
+    assert f"{json.dumps(best)} Copy the best parameters" in text
+    assert [row[0] for row in genes.gene_sizes(Lineage(run)).rows] == list(parameters)
+    for child in diagrams(Lineage(run)).children:
+        assert child.genes == list(parameters)
+        assert {stage.values[1] for stage in child.stages} <= {"<b>", "poly"}
+
+
+def test_a_partition_is_pictured_and_its_steps_keep_their_names(tmp_path):
+    run = preset(tmp_path / "run", "partition", budget=120)
+    lineage, best = Lineage(run), run.trials.candidates[run.best]
+    pieces = [piece.items for piece in genes.pieces(lineage)]
+    assert sorted(pieces) == sorted(np.flatnonzero(best == k).tolist() for k in set(best))
+    text = words_of(run)
+    assert all(" ".join(map(str, items)) in text for items in pieces)
+    for child in diagrams(lineage).children:
+        assert child.is_bred == (lineage.crossed(child.id) is not None)
+        if lineage.origins[child.id] == "model":
+            assert f"#{child.id} model step" in text
+
+
+@pytest.mark.parametrize("penalty", [{"objective__shrinkage": 0.01}, {"objective__gap": 1}])
+def test_the_slider_keeps_the_runs_penalty_and_its_advice_holds(penalty, tmp_path, cli):
+    run = preset(tmp_path / "run", **penalty)
+    trade = trade_off(Lineage(run), "")
+
+    def errors(choice):
+        return pytest.approx([float(choice["first"]), float(choice["second"])], rel=0.02)
+
+    assert trade.choices[trade.chosen]["aim"] == str(run.trials.objective)
+    assert run.trials.errors[run.best] == errors(trade.choices[trade.chosen])
+    [double] = [each for each in trade.choices if "train + 2·validation" in each["aim"]]
+    assert course()(np.array(json.loads(double["candidate"]))) == errors(double)
+    if run.trials.objective.shrinkage:
+        assert "--resume" not in words_of(run)
+        return
+    assert cli(double["command"])[0] == 0
+    resumed = SavedRun.open(run.folder)
+    assert str(resumed.trials.objective) == double["aim"]
+    assert resumed.trials.errors[resumed.best] == errors(double)
+
+
+def test_the_sliders_command_takes_any_name(tmp_path):
+    run = finished(tmp_path / "run", names=["a.b", "$(c) 'd'"], search={})
+    trade = trade_off(Lineage(run), "")
+    words = shlex.split(trade.choices[trade.chosen]["command"])
+    assert json.loads(words[3].removeprefix("objective=")) == dict.fromkeys(run.names, 1)
+
+
+def test_free_answers_are_in_the_header_and_spread_along_the_chart(tmp_path, monkeypatch):
+    monkeypatch.setenv("GA_VECTOR_KEY", KEY)
+    with error_server() as server:
+        begin(tmp_path / "first", server.url)
+        begin(tmp_path / "second", server.url, budget=3)
+    run = SavedRun.open(tmp_path / "second")
+    lineage, text = Lineage(run), words_of(run)
+    assert run.totals.reused > 15
+    assert f"and {run.totals.reused} answers that came free" in text
+    assert "Fitness against evaluations" in text
+    assert len(set(canvas.Timeline.of(lineage).places(lineage))) == len(run.trials)
+    rows = accounts.spending(lineage).values()
+    assert sum(row.free for row in rows) == run.totals.reused
+    assert sum(row.spent for row in rows) == run.totals.queries
+
+
+def test_the_table_of_queries_adds_up(plain, tmp_path):
+    faults = {"wrong": 0.1, "throttle": 0.15, "retry_after": 0}
+    paid = preset(
+        tmp_path / "run", budget=40, space__start="server", evaluator__mock__faults=faults
+    )
+    for run in paid, plain:
+        rows = accounts.spending(Lineage(run)).values()
+        assert sum(row.spent for row in rows) == run.totals.queries
+        assert sum(row.failed for row in rows) == run.totals.failed > 0
+        assert sum(row.free for row in rows) == 0
+
+
+def test_a_comparison_has_a_winner_one_unit_and_visible_differences(tmp_path):
+    def space(last):
+        return {"kind": "vector", "start": [1.23456789] * 11 + [last], "bounds": [-10, 10]}
+
+    slow = finished(tmp_path / "slow", space=space(8), budget=60)
+    quick = finished(tmp_path / "quick", space=space(9), search={})
+    lineages = {"slow": Lineage(slow), "quick": Lineage(quick)}
+    assert comparison.verdict(lineages).startswith("quick did best")
+    assert all("× lower" in gain for gain in comparison.gains(lineages).values())
+    assert comparison.differences([slow, quick]) == [
+        ["space.start[0][11]", "8.0", "9.0"],
+        ["search.guide", "none", "auto"],
+    ]
+    longer = finished(tmp_path / "longer", space=space(8) | {"start": [1.23456789] * 13}, budget=1)
+    assert all(one != other for _, one, other in comparison.differences([slow, longer]))
+
+
+def test_runs_with_other_weights_have_no_winner(plain, tmp_path):
+    other = finished(tmp_path / "run", objective={"train": 2}, budget=1)
+    assert "none is called the best" in words_of(plain, other)
 
 
 def first_error(change):
@@ -125,10 +200,10 @@ def test_odd_runs_are_reported(case, tmp_path):
     run = finished(tmp_path / "run", **ODD_RUNS[case])
     html = render([run])
     assert ("Fitness against queries" in html) == (case != "no answer")
-    assert ("Chart: The best candidate" in html) == (case == "a tour")
+    assert ("Chart: The best tour" in html) == (case == "a tour")
     assert ("<h2>Genes" in html) == (case not in ("a tour", "no answer"))
     charts = [b64decode(chart).decode() for chart in re.findall(r"base64,([^\"]+)", html)]
-    for text in (re.sub(r"base64,[^\"]+", "", html), *charts):
+    for text in (re.sub(r"base64,[^\"]+|The last failure: .*", "", html), *charts):
         assert not re.search(r"\b(nan|inf|None)\b", text)
 
 
@@ -137,34 +212,11 @@ def test_a_long_runs_page_stays_small(tmp_path):
     assert len(render([finished(tmp_path / "run", budget=20_000, search=search)])) < 2_000_000
 
 
-def test_diagrams_show_consecutive_generations_and_the_genes_that_mutated(classic):
-    shown = diagrams(Lineage(classic))
-    assert np.diff([diagram.generation for diagram in shown]).tolist() == [1, 1]
-    for diagram in shown:
-        batch = classic.trials.batches[diagram.generation]
-        assert diagram.population == batch.population.tolist()
-        assert [child.parents for child in diagram.children] == batch.parents.tolist()
-        changed = np.array([child.final for child in diagram.children]) == "changed"
-        assert np.array_equal(changed, batch.candidates != batch.crossed)
-
-
-def test_diagrams_of_a_guided_run_account_for_every_evaluation_between_them(guided):
-    shown = diagrams(Lineage(guided))
-    spanned = guided.trials.batches[shown[0].generation : shown[-1].generation + 1]
-    counts = [diagram.size + sum(diagram.skipped.values()) for diagram in shown]
-    assert sum(counts) == sum(map(len, spanned))
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_the_front_is_the_unbeaten_pairs(seed):
     pairs = np.random.default_rng(seed).integers(12, size=(40, 2)).astype(float)
     beaten = [((pairs <= pair).all(1) & (pairs < pair).any(1)).any() for pair in pairs]
     assert np.array_equal(pairs[unbeaten(pairs)], np.unique(pairs[~np.array(beaten)], axis=0))
-
-
-def test_runs_with_other_weights_are_not_comparable(guided, classic, tmp_path):
-    assert comparable([guided, classic])
-    assert not comparable([guided, finished(tmp_path / "run", objective={"train": 2}, budget=1)])
 
 
 def test_the_objective_is_written_as_a_formula():

@@ -1,80 +1,53 @@
-"""What a run cost, and how it was set up."""
+"""What a run's queries were spent on."""
 
-import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from ga_vector.core.trials import State
+from ga_vector.core.batch import Origin
 from ga_vector.results.lineage import Lineage
-from ga_vector.results.saved import SavedRun
-from ga_vector.views.report.canvas import ORIGIN_COLOURS
+from ga_vector.store.records import Fate, Purpose
+from ga_vector.views.glossary import ORIGINS
+from ga_vector.views.report.canvas import FAINT, ORIGIN_COLOURS
 
-LONGEST_SETTING = 90
+PURPOSES = {
+    Purpose.EVALUATE: "other",
+    Purpose.CHECK: ORIGINS[Origin.CHECK].name,
+    Purpose.START: "fetching the start",
+    Purpose.SUBMIT: "submission",
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Spending:
-    """The evaluations of one origin."""
-
-    origin: str
-    colour: str
-    answered: int
-    reused: int
-    failed: int
-    improvements: int
+    colour: str = FAINT
+    spent: int = 0
+    failed: int = 0
+    """Those of `spent` that brought no answer."""
+    free: int = 0
+    improvements: int = 0
 
 
-def spending(lineage: Lineage) -> list[Spending]:
-    rows = []
+def spending(lineage: Lineage) -> dict[str, Spending]:
+    """By what each query was for. It includes any that `submit` sent outside the budget."""
+    run, rows = lineage.run, defaultdict[str, Spending](Spending)
+    # An unpaid query is on record as a request only if it failed.
+    bought = [each.trial for each in run.requests if each.fate is Fate.ANSWERED]
+    is_paid = bool(bought or run.totals.reused)
+    unrequested = np.isfinite(run.trials.errors).sum(axis=1) > 0
+    unrequested[[id for id in bought if id is not None]] = False
     for origin, colour in ORIGIN_COLOURS.items():
-        own = lineage.origins == origin
-        states = np.bincount(lineage.run.trials.states[own], minlength=len(State)).tolist()
-        counts = states[State.ANSWERED], states[State.REUSED], states[State.FAILED]
-        if any(counts):
-            rows.append(Spending(origin, colour, *counts, int(own[lineage.improvements].sum())))
-    return rows
-
-
-def settings(run: SavedRun) -> dict[str, str]:
-    """By the dotted keys that `--set` takes."""
-    unused = () if run.settings.evaluator.is_mock else "evaluator.mock."
-    flat = _flat(run)
-    return {key: _shown(key, flat[key]) for key in flat if not key.startswith(unused)}
-
-
-def differences(runs: Sequence[SavedRun]) -> list[list[str]]:
-    """Every setting on which they disagree: its key, then each run's value."""
-    flats = [_flat(run) for run in runs]
-    keys = dict.fromkeys(key for flat in flats for key in flat)
-    rows = {key: [flat.get(key, "–") for flat in flats] for key in keys}
-    differing = {key: row for key, row in rows.items() if len(set(row)) > 1}
-    return [[key, *(_shown(key, text) for text in row)] for key, row in differing.items()]
-
-
-def comparable(runs: Sequence[SavedRun]) -> bool:
-    """Whether fitness means the same in all: one objective, over one evaluator's answers."""
-    adjustable = tuple(f"evaluator.{key}" for key in runs[0].settings.evaluator.adjustable)
-    keys = [row[0] for row in differences(runs) if not row[0].startswith(adjustable)]
-    objectives = {run.trials.objective for run in runs}
-    return len(objectives) == 1 and not any(key.startswith("evaluator.") for key in keys)
-
-
-def _flat(run: SavedRun) -> dict[str, str]:
-    return dict(_leaves(run.settings.model_dump(mode="json", exclude_none=True)))
-
-
-def _leaves(section: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in section.items():
-        if isinstance(value, Mapping):
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value if isinstance(value, str) else json.dumps(value)
-
-
-def _shown(key: str, text: str) -> str:
-    if key == "evaluator.url":  # a page gets passed on, and any value after the ? may be a token
-        text = re.sub(r"([?&][^&=]*=)[^&]+", r"\1…", text)
-    return text if len(text) <= LONGEST_SETTING else text[:LONGEST_SETTING] + "…"
+        own, row = lineage.origins == origin, rows[ORIGINS[origin].name]
+        count = int(unrequested[own].sum())
+        row.colour = colour
+        row.free += count * is_paid
+        row.spent += count * (not is_paid)
+        row.improvements += int(own[lineage.improvements].sum())
+    for request in run.requests:
+        if request.fate is not Fate.UNSENT:
+            trial = None if request.trial is None else run.trials[request.trial]
+            row = rows[ORIGINS[trial.origin].name if trial else PURPOSES[request.purpose]]
+            row.spent += 1
+            row.failed += request.fate not in (Fate.ANSWERED, None)
+    return {name: row for name, row in rows.items() if row.spent or row.free}

@@ -10,11 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, SymmetricalLogLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ga_vector.core.arrays import Floats, Indices
 from ga_vector.core.batch import REPEATS, Origin
 from ga_vector.results.lineage import Lineage
+from ga_vector.views.glossary import ORIGINS
 from ga_vector.views.words import number, scientific
 
 INK, MUTED, FAINT, RULE = "#1b2432", "#626c7a", "#aab2bd", "#e8ebef"
@@ -36,7 +37,8 @@ STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "ga-vector",
     "text.parse_math": False,
-    "font.size": 9,
+    "font.size": 9.5,
+    "savefig.transparent": True,
     "font.sans-serif": ["Helvetica Neue", "Arial", "Liberation Sans", "DejaVu Sans"],
     "axes.edgecolor": FAINT,
     "axes.labelcolor": MUTED,
@@ -55,7 +57,7 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.6,
     "lines.markeredgewidth": 0,
 }
-WIDE, HALF = (9.6, 3.7), (4.65, 3.5)
+WIDE, HALF, NARROW = (9.6, 3.7), (4.65, 3.5), (4.2, 3.3)
 """Inches, which the page shows as 100 pixels each."""
 MOST_DOTS = 1500
 # Magnitudes that differ by this factor get a logarithmic axis.
@@ -71,21 +73,42 @@ class Chart:
     """A data URI. As an image, a chart can neither run code nor clash with the page's names."""
     legend: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each label, a mark (`dot`, `ring`, `line` or `dashes`) and its colour."""
+    narrow: str = ""
+    """A wide chart drawn again for a phone, where its labels would be too small."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """What runs are plotted against: queries, unless free answers would pile up on one."""
+
+    is_free: bool
+
+    @classmethod
+    def of(cls, *lineages: Lineage) -> "Timeline":
+        return cls(any(lineage.run.totals.reused for lineage in lineages))
+
+    @property
+    def unit(self) -> str:
+        return "evaluations" if self.is_free else "queries"
+
+    def places(self, lineage: Lineage) -> Indices:
+        return np.arange(1, len(lineage.trials) + 1) if self.is_free else lineage.run.queries_at
+
+    def axes(self, size: tuple[float, float], y_label: str, last: int) -> Axes:
+        axes = new_axes(size, self.unit, y_label)
+        count_along(axes.xaxis)
+        axes.set_xlim(-0.01 * last, 1.01 * max(last, 1))
+        return axes
 
 
 def new_axes(size: tuple[float, float], x_label: str = "", y_label: str = "") -> Axes:
+    return Figure(size).add_axes(_place(*size), xlabel=x_label, ylabel=y_label)
+
+
+def _place(width: float, height: float) -> tuple[float, float, float, float]:
     """Margins are fixed, in inches: measuring the labels would double the time to draw."""
-    width, height = size
-    left, bottom, right, top = 0.95, 0.5, 0.25, 0.12
-    place = left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height
-    return Figure(size).add_axes(place, xlabel=x_label, ylabel=y_label)
-
-
-def query_axes(size: tuple[float, float], y_label: str, last: int) -> Axes:
-    axes = new_axes(size, "queries", y_label)
-    count_along(axes.xaxis)
-    axes.set_xlim(-0.01 * last, 1.01 * max(last, 1))
-    return axes
+    left, bottom, right, top = 1.05, 0.5, 0.25, 0.12
+    return left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height
 
 
 def count_along(axis: Axis) -> None:
@@ -111,9 +134,9 @@ def fit(axes: Axes, name: str, values: Floats) -> tuple[float, float]:
         # Logarithmic on both sides of zero, and straight across it.
         near_zero = 10 ** np.floor(np.log10(np.quantile(sizes, 0.05)))
         set_scale("symlog", linthresh=near_zero, linscale=1 + np.log10(sizes.max() / near_zero) / 8)
-        powers = SymmetricalLogLocator(linthresh=near_zero, base=10)
-        powers.set_params(numticks=6)
-        axis.set_major_locator(powers)
+        exponents = np.arange(np.log10(near_zero), np.log10(sizes.max()) + 1)
+        powers = 10 ** exponents[:: 1 + len(exponents) // (4 if low < 0 < high else 7)]
+        axis.set_ticks([0, *powers, *(-powers if low < 0 else ())])
     axis.set_minor_locator(NullLocator())
     write = number if axis.get_scale() == "linear" or sizes.max() < 1e5 else scientific
     axis.set_major_formatter(lambda value, _: write(value, 12) if value else "0")
@@ -141,13 +164,22 @@ def dots_by_origin(
         if len(chosen := thinned(numbers[lineage.origins[numbers] == origin])):
             layer = 2.5 - place / 100  # the few starts lie above the many offspring
             axes.plot(x[chosen], y[chosen], "o", color=colour, ms=size, alpha=0.75, zorder=layer)
-            legend[str(origin)] = ("dot", colour)
+            legend[ORIGINS[origin].name] = ("dot", colour)
     return legend
 
 
 def chart(axes: Axes, title: str, legend: Mapping[str, tuple[str, str]] | None = None) -> Chart:
-    picture, figure = BytesIO(), axes.get_figure(root=True)
+    figure, narrow = axes.get_figure(root=True), ""
     assert figure is not None
+    source = _data_uri(figure)
+    if tuple(figure.get_size_inches()) == WIDE and axes.axison:
+        figure.set_size_inches(NARROW)
+        axes.set_position(_place(*NARROW))
+        narrow = _data_uri(figure)
+    return Chart(title, source, legend or {}, narrow)
+
+
+def _data_uri(figure: Figure) -> str:
+    picture = BytesIO()
     figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
-    source = f"data:image/svg+xml;base64,{b64encode(picture.getvalue()).decode()}"
-    return Chart(title, source, legend or {})
+    return f"data:image/svg+xml;base64,{b64encode(picture.getvalue()).decode()}"

@@ -6,12 +6,12 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 
-from ga_vector.core.arrays import Floats
+from ga_vector.core.arrays import Floats, Indices
 from ga_vector.core.trials import State
 from ga_vector.results.lineage import Lineage
 from ga_vector.views.report import canvas
-from ga_vector.views.report.canvas import Chart
-from ga_vector.views.words import number
+from ga_vector.views.report.canvas import Chart, Timeline
+from ga_vector.views.words import number, told_apart
 
 GAIN_SHARES = (0.25, 0.5, 0.75, 0.9, 0.99, 0.9999)
 MOST_GENERATIONS = 300
@@ -20,18 +20,19 @@ MOST_ON_EDGE = 150
 
 def progress(lineage: Lineage) -> Chart:
     """Every answer, each generation's population, and the best so far."""
-    queries, fitness = lineage.run.queries_at, lineage.fitness
+    timeline = Timeline.of(lineage)
+    queries, fitness = timeline.places(lineage), lineage.fitness
     answered = np.flatnonzero(lineage.answered)
-    axes = canvas.query_axes(canvas.WIDE, "fitness", queries[-1])
+    axes = timeline.axes(canvas.WIDE, "fitness", queries[-1])
     # Wild probes and children would flatten the chart, so the worst third may lie off its edge.
     ranked = lineage.trials.ranked()
     in_view = np.append(lineage.improvements, canvas.thinned(ranked[: 1 + len(ranked) * 2 // 3]))
     low, high = canvas.fit(axes, "y", fitness[in_view])
     inside = (low <= fitness[answered]) & (fitness[answered] <= high)
-    _best_so_far(axes, lineage, canvas.INK, "-")
+    _best_so_far(axes, lineage, queries, canvas.INK, "-")
     legend = {"best so far": ("line", canvas.INK)}
-    if _median_members(axes, lineage):
-        legend["each generation's median"] = ("line", canvas.BLUE)
+    if _median_members(axes, lineage, queries):
+        legend["the population's median"] = ("line", canvas.BLUE)
     legend |= canvas.dots_by_origin(axes, lineage, answered[inside], queries, fitness)
     edge = low if lineage.trials.objective.maximise else high
     for label, numbers, marker, mark, colour in (
@@ -48,25 +49,27 @@ def progress(lineage: Lineage) -> Chart:
             places = queries[numbers], np.full(len(numbers), edge)
             axes.plot(*places, marker, color=colour, mfc="white", mew=1, ms=4.5, clip_on=False)
             legend[label] = (mark, colour)
-    return canvas.chart(axes, "Fitness against queries", legend)
+    return canvas.chart(axes, f"Fitness against {timeline.unit}", legend)
 
 
 def approach(lineage: Lineage) -> Chart | None:
     """The best so far's distance from the final best, which shows the last digits being won."""
     improvements = lineage.improvements
-    if len(improvements) < 3:
+    if len(improvements) < 2:
         return None
-    queries = lineage.run.queries_at
-    behind = np.abs(lineage.fitness[improvements[:-1]] - lineage.fitness[improvements[-1]])
-    axes = canvas.query_axes((canvas.HALF[0], 2.7), "fitness still to gain", queries[-1])
-    floor, _ = canvas.fit(axes, "y", behind)
-    axes.step(queries[improvements], np.append(behind, floor), where="post", color=canvas.INK)
+    timeline = Timeline.of(lineage)
+    queries = timeline.places(lineage)
+    behind = np.abs(lineage.fitness[improvements] - lineage.fitness[improvements[-1]])
+    axes = timeline.axes((canvas.HALF[0], 2.7), "fitness still to gain", queries[-1])
+    canvas.fit(axes, "y", behind)
+    places = np.append(queries[improvements], queries[-1])
+    axes.step(places, np.append(behind, 0), where="post", color=canvas.INK)
     return canvas.chart(axes, "Distance from the final best")
 
 
 def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     """For some shares of the whole gain: the queries that it took, and the fitness then."""
-    improvements, queries = lineage.improvements, lineage.run.queries_at
+    improvements, queries = lineage.improvements, Timeline.of(lineage).places(lineage)
     costs = lineage.trials.costs[improvements] / 2  # halved, so that differences cannot overflow
     first = costs[0] if lineage.start is None else lineage.trials.costs[lineage.start] / 2
     if first == costs[-1]:
@@ -74,8 +77,9 @@ def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     gained: Floats = (first - costs) / (first - costs[-1])
     reached = {improvements[np.argmax(gained >= share)]: share for share in GAIN_SHARES}
     reached[improvements[-1]] = 1
+    digits = told_apart(lineage.fitness[list(reached)])
     return [
-        (f"{100 * share:g}%", f"{queries[record]:,}", number(lineage.fitness[record], 8))
+        (f"{100 * share:g}%", f"{queries[record]:,}", number(lineage.fitness[record], digits))
         for record, share in reached.items()
     ]
 
@@ -86,29 +90,30 @@ def comparison(lineages: Mapping[str, Lineage]) -> Chart | None:
     if not answered:
         return None
     runs = answered.values()
-    axes = canvas.query_axes(canvas.WIDE, "fitness", max(each.run.queries_at[-1] for each in runs))
+    timeline = Timeline.of(*runs)
+    axes = timeline.axes(canvas.WIDE, "fitness", max(timeline.places(each)[-1] for each in runs))
     canvas.fit(axes, "y", np.concatenate([each.fitness[each.improvements] for each in runs]))
     looks = cycle([(line, colour) for line in ("-", "--") for colour in canvas.SERIES])
     legend = {}
     for (name, lineage), (line, colour) in zip(answered.items(), looks, strict=False):
-        _best_so_far(axes, lineage, colour, line)
+        _best_so_far(axes, lineage, timeline.places(lineage), colour, line)
         legend[name] = ("line" if line == "-" else "dashes", colour)
-    return canvas.chart(axes, "Best fitness against queries", legend)
+    return canvas.chart(axes, f"Best fitness against {timeline.unit}", legend)
 
 
-def _median_members(axes: Axes, lineage: Lineage) -> bool:
+def _median_members(axes: Axes, lineage: Lineage, queries: Indices) -> bool:
     """Draw each population's middle member, where its generation began, if there is any."""
     populations = [batch.population for batch in lineage.batches]
     peopled = np.flatnonzero([len(population) for population in populations])
     shown = canvas.thinned(peopled, MOST_GENERATIONS)
     middles = [populations[each][len(populations[each]) // 2] for each in shown]
     began = [lineage.members(each)[0] - 1 for each in shown]
-    axes.plot(lineage.run.queries_at[began], lineage.fitness[middles], color=canvas.BLUE, lw=1.1)
+    axes.plot(queries[began], lineage.fitness[middles], color=canvas.BLUE, lw=1.1)
     return len(shown) > 1
 
 
-def _best_so_far(axes: Axes, lineage: Lineage, colour: str, line: str) -> None:
-    improvements, queries = lineage.improvements, lineage.run.queries_at
+def _best_so_far(axes: Axes, lineage: Lineage, queries: Indices, colour: str, line: str) -> None:
+    improvements = lineage.improvements
     axes.step(
         np.append(queries[improvements], queries[-1]),
         lineage.fitness[np.append(improvements, improvements[-1])],

@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle, islice
+from math import isnan
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from ga_vector.core.arrays import Floats
 from ga_vector.results.lineage import Lineage
+from ga_vector.settings.partition import PartitionSettings
 from ga_vector.views.report import canvas
-from ga_vector.views.words import number
+from ga_vector.views.words import roughly, value_of
 
 MOST_ROWS = 1000
+MOST_ITEMS = 120
+UNMEASURED = "not measured"
 
 
 @dataclass(frozen=True)
@@ -22,26 +27,51 @@ class GeneSizes:
     count: int
 
 
+@dataclass(frozen=True)
+class Piece:
+    colour: str
+    size: int
+    items: list[int]
+    """The first few."""
+
+
+def pieces(lineage: Lineage) -> list[Piece]:
+    """Of the best partition, largest first."""
+    if not isinstance(lineage.run.settings.space, PartitionSettings):
+        return []
+    best = lineage.trials.candidates[lineage.leaders[0]]
+    groups = sorted((np.flatnonzero(best == each) for each in np.unique(best)), key=len)[::-1]
+    return [
+        Piece(colour, len(items), items[:MOST_ITEMS].tolist())
+        for items, colour in zip(groups, cycle(canvas.SERIES))
+    ]
+
+
 def gene_sizes(lineage: Lineage) -> GeneSizes | None:
-    trials, box = lineage.trials, lineage.run.settings.space.box()
-    if box is None:
+    trials, space = lineage.trials, lineage.run.settings.space
+    if (box := space.box()) is None:
         return None
     best = trials.candidates[lineage.leaders[0]]
     start = None if lineage.start is None else trials.candidates[lineage.start]
-    offered = {
-        "start": start,
-        "best": best,
-        "scale": scales if len(scales := trials.findings.scales) else None,
-    }
+    scales = trials.findings.scales if trials.findings.scales.size and not space.is_named else None
+    offered = {"start": start, "best": best, "scale": scales}
     series = {name: values for name, values in offered.items() if values is not None}
-    digits = {"start": 5, "best": 5, "scale": 2}
     columns = {
-        name: [number(value, digits[name]) for value in values[:MOST_ROWS]]
-        for name, values in series.items()
+        name: [value_of(value, 5) for value in islice(space.values(genes).values(), MOST_ROWS)]
+        for name, genes in series.items()
+        if name != "scale"
     }
-    if (bound := (best == box.low) | (best == box.high)).any():
+    if scales is not None:
+        columns["scale"] = [UNMEASURED if isnan(s) else roughly(s) for s in scales[:MOST_ROWS]]
+    bound = (best == box.low) | (best == box.high)
+    if space.is_named:
+        bound &= [not each.choices for each in space.naming().parameters.values()]
+    if bound.any():
         columns["on a bound"] = ["yes" if on else "" for on in bound[:MOST_ROWS]]
-    rows = [[str(gene), *row] for gene, row in enumerate(zip(*columns.values(), strict=True))]
+    names = space.names if space.is_named else map(str, range(len(best)))
+    rows = [list(row) for row in zip(names, *columns.values(), strict=False)]
+    if space.is_named:  # whose sizes have nothing to do with each other
+        return GeneSizes(None, ["parameter", *columns], rows, len(best))
     return GeneSizes(_sizes_chart(series), ["gene", *columns], rows, len(best))
 
 
@@ -61,7 +91,7 @@ def _sizes_chart(series: Mapping[str, Floats]) -> canvas.Chart | None:
         ("start", "ring", canvas.MUTED, "o", 1.3, 0.2),
         ("best", "dot", canvas.BLUE, "o", 1, 0),
     ):
-        if name in series and series[name].any():
+        if name in series and np.isfinite(sizes[name]).any():
             face = colour if mark == "dot" else "none"
             axes.plot(sizes[name], marker, color=colour, mfc=face, ms=width * size, mew=edge * size)
             legend[name] = (mark, colour)
@@ -83,4 +113,4 @@ def drawing(lineage: Lineage) -> canvas.Chart | None:
     axes.plot(*points.T, color=canvas.BLUE, linewidth=width)
     if len(points) <= canvas.MOST_DOTS:
         axes.plot(*points.T, "o", color=canvas.INK, markersize=2.4 * width)
-    return canvas.chart(axes, "The best candidate")
+    return canvas.chart(axes, "The best tour")

@@ -7,14 +7,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
-from ga_vector.views import words
-from ga_vector.views.report import accounts, canvas, convergence, genes
+from ga_vector.views import advice, glossary, words
+from ga_vector.views.report import (
+    accounts,
+    canvas,
+    comparison,
+    convergence,
+    genes,
+    result,
+    settings,
+)
 from ga_vector.views.report.diagrams import diagrams
 from ga_vector.views.report.predictions import predictions
 from ga_vector.views.report.tradeoff import trade_off
 
 
-def render(runs: Sequence[SavedRun]) -> str:
+def render(runs: Sequence[SavedRun], program: str = "ga-vector") -> str:
     """The HTML of a report on one run, or of a comparison followed by a report on each."""
     names = [run.folder.resolve().name for run in runs]
     if len(set(names)) < len(names):
@@ -22,6 +30,7 @@ def render(runs: Sequence[SavedRun]) -> str:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
+        extensions=["jinja2.ext.do"],
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -29,12 +38,18 @@ def render(runs: Sequence[SavedRun]) -> str:
     templates.filters |= {
         "number": words.number,
         "counted": words.counted,
-        "listed": words.listed,
         "thousands": "{:,}".format,
     }
     templates.globals |= {
         "words": words,
+        "program": program,
+        "advice": advice,
+        "glossary": glossary,
+        "canvas": canvas,
+        "result": result,
         "accounts": accounts,
+        "settings": settings,
+        "comparison": comparison,
         "convergence": convergence,
         "genes": genes,
         "diagrams": diagrams,

@@ -1,7 +1,6 @@
 """What the guide's model expected, beside what came back."""
 
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -42,13 +41,15 @@ def predictions(lineage: Lineage) -> Predictions | None:
     limits = canvas.fit(agreement, "x", in_view)
     canvas.fit(agreement, "y", in_view)
     agreement.plot(limits, limits, color=canvas.FAINT, linewidth=1)
-    history = canvas.query_axes(canvas.HALF, "relative miss", run.queries_at[-1])
+    timeline = canvas.Timeline.of(lineage)
+    queries = timeline.places(lineage)
+    history = timeline.axes(canvas.HALF, "relative miss", queries[-1])
     canvas.fit(history, "y", misses[shown].ravel())
     across, up = np.clip(answers, *limits), np.clip(expected, *limits)
     inside = (across == answers) & (up == expected)
     legend = {}
-    for column, (name, colour) in enumerate(zip(run.names, cycle(canvas.SERIES))):
-        history.plot(run.queries_at[shown], misses[shown, column], "o", color=colour, **DOTS)
+    for column, (name, colour) in enumerate(zip(run.names, canvas.SERIES, strict=False)):
+        history.plot(queries[shown], misses[shown, column], "o", color=colour, **DOTS)
         within = inside[shown, column]
         for rows, face in (shown[within], colour), (shown[~within], "white"):
             places = across[rows, column], up[rows, column]
