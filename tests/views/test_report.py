@@ -74,7 +74,10 @@ def test_both_picks_have_their_test_error_on_a_mock_with_a_test_split(tmp_path):
 
 
 def test_parameters_are_shown_by_name_and_in_their_own_values(tmp_path):
-    parameters = {"rate": {"low": 0.1, "high": 1, "log": True}, "k<i>": {"choices": ["<b>", "poly"]}}
+    parameters = {
+        "rate": {"low": 0.1, "high": 1, "log": True},
+        "k<i>": {"choices": ["<b>", "poly"]},
+    }
     space = {"kind": "vector", "parameters": parameters}
     run = finished(tmp_path / "run", lambda rows: np.ones((len(rows), 2)), space=space, budget=30)
     best, text = run.scored(run.best).parameters, words_of(run)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
@@ -55,6 +56,12 @@ def offers(run: SavedRun, program: str) -> list[Offer]:
         )
         for pick, (id, remarks) in firsts.items()
     ]
+
+
+def error_names(run: SavedRun) -> tuple[str, ...]:
+    """Those to show beside the fitness: the first few, unless the only one is the fitness."""
+    best = None if run.best is None else run.scored(run.best)
+    return run.names[:MOST_NAMED] if best and [*best.errors.values()] != [best.fitness] else ()
 
 
 def cause(run: SavedRun) -> str:
