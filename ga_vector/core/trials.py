@@ -168,7 +168,10 @@ class Trials:
         self.firsts.append(first)
         self._told.append(len(self.order) if told is None else told)
         self._pending.update(range(first, first + count))
+        room = self.candidates.base
         self._candidates.extend(batch.candidates)
+        if self.candidates.base is not room:
+            self.batches[:] = map(self._sharing, self.batches, self.firsts)
         for array in self._errors, self._costs, self._states:
             array.grow(count)
         if batch.state is not None or batch.findings is not None:
@@ -176,8 +179,7 @@ class Trials:
             earlier, self.findings = self.findings, batch.findings or self.findings
             if self.objective.shrinkage and earlier.curvatures is not self.findings.curvatures:
                 self.rescore(self.objective)
-            batch = replace(batch, state=None, findings=None)
-        self.batches.append(batch)
+        self.batches.append(self._sharing(batch, first))
         return np.arange(first, first + count)
 
     def settle(self, ids: ArrayLike, states: ArrayLike, errors: Floats | None = None) -> None:
@@ -223,6 +225,11 @@ class Trials:
             if fingerprint not in known:
                 rows.setdefault(fingerprint, row)
         return np.fromiter(rows.values(), np.intp, len(rows))
+
+    def _sharing(self, batch: Batch, first: int) -> Batch:
+        """A batch as it is kept. Its genes are a view, as a copy would double a run's memory."""
+        candidates = self.candidates[first : first + len(batch)]
+        return replace(batch, candidates=candidates, state=None, findings=None)
 
     def _mark(self, ids: Indices, states: ArrayLike, is_news: bool = False) -> None:
         """`is_news` says that they were pending, so that no other trial can become the lowest."""

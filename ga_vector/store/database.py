@@ -112,6 +112,11 @@ class Database:
         with self._explained():
             return self._joined().execute(statement, values).fetchall()
 
+    def each(self, statement: str, *values: object) -> Iterator[Row]:
+        """The rows one at a time, for a table that should not be in memory twice."""
+        with self._explained():
+            yield from self._joined().execute(statement, values)
+
     def array(self, row: np.dtype[Any], statement: str, *values: object) -> Genes:
         with self._explained():
             return np.fromiter(self._joined().execute(statement, values), row)

@@ -122,9 +122,9 @@ class Journal:
 
     def read_trials(self, objective: Objective) -> tuple[Trials, Indices]:
         """The trials, in their recorded order, and the queries charged when each one settled."""
-        trials, run, width = Trials(objective), self._database.run, len(objective.names)
+        trials, each, width = Trials(objective), self._database.each, len(objective.names)
         with self._database.parsing():
-            for _, *row, told in run("SELECT * FROM batches ORDER BY generation"):
+            for _, *row, told in each("SELECT * FROM batches ORDER BY generation"):
                 trials.add(batch_from_row(tuple(row)), len(trials) if told is None else told)
             trials.state, trials.epoch = self._arrays("state"), self.fact("epoch") or 0
             trials.findings = Findings.of(self._arrays("findings"))

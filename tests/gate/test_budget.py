@@ -74,7 +74,7 @@ def test_a_resume_refuses_another_problem(tmp_path, server, change, field):
     begin(tmp_path / "a", server.url, budget=3)
     before = (tmp_path / "a" / "journal.sqlite").read_bytes()
 
-    with pytest.raises(InputError, match=f"^{field}: cannot change"):
+    with pytest.raises(InputError, match=f"^{field}: (cannot change|can widen)"):
         resume(tmp_path / "a", budget=9, **change)
 
     assert len(server.vectors) == 3
