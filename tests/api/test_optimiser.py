@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from ga_vector import InputError, Optimiser, Stop, optimise
+from ga_vector import Choice, Float, InputError, Int, Optimiser, Stop, optimise
 from tests.support.runs import ROOT
 
 PROBLEM = {"bounds": (-5, 5), "start": [3.0, -4.0, 1.0]}
@@ -183,3 +183,20 @@ def test_a_pickle_goes_on_in_another_process():
         [sys.executable, "-c", program], input=pickle.dumps(optimiser), cwd=ROOT
     )
     assert other.decode().strip() == str(shuffled_run(optimiser, valley))
+
+
+def test_named_parameters_are_asked_and_told_as_dicts():
+    space = {"rate": Float(1e-5, 1, log=True), "depth": Int(1, 8), "kernel": Choice(["a", "b"])}
+    optimiser, mine = Optimiser(space, budget=40), {"rate": 0.1, "depth": 2, "kernel": "a"}
+    optimiser.tell(mine, 2.0)
+    while asked := optimiser.ask(4):
+        optimiser = pickle.loads(pickle.dumps(optimiser))
+        for each in reversed(asked):
+            loss = (np.log10(each["rate"]) + 2) ** 2 + (each["depth"] - 3) ** 2
+            optimiser.tell(each, loss - (each["kernel"] == "b"))
+    assert optimiser.history[0].parameters == mine
+    assert optimiser.best.parameters == {
+        "rate": pytest.approx(0.01, 0.3),
+        "depth": 3,
+        "kernel": "b",
+    }

@@ -205,3 +205,20 @@ def test_a_history_is_learned_from(begin, ask):
     np.savetxt("log.csv", [[*row, score(row)] for row in rows], delimiter=",")
     begin("--history log.csv")
     assert min(rows.tolist(), key=score) in [trial["candidate"] for trial in ask(5)["trials"]]
+
+
+def test_named_weights_that_sum_to_one_are_asked_and_told(begin, ask, cli):
+    weights = {name: {"low": 0, "high": 1} for name in ("forest", "boost", "net")}
+    begin(space={"parameters": weights, "constraints": ["sum == 1"]})
+    asked = []
+    for _ in range(4):
+        asked += (today := ask(5)["trials"])
+        for trial in reversed(today):
+            blend = trial["parameters"]
+            score = (blend["forest"] - 0.6) ** 2 + (blend["net"] - 0.1) ** 2 - 1
+            assert cli(f"tell hand {trial['id']} {score}")[0] == 0
+    blends = np.array([list(trial["parameters"].values()) for trial in asked])
+    assert blends.sum(axis=1) == pytest.approx(1)
+    assert len(np.unique(blends[:10].round(6), axis=0)) == 10
+    best = open_run("runs/hand").best.parameters
+    assert best == pytest.approx({"forest": 0.6, "boost": 0.3, "net": 0.1}, abs=0.05)

@@ -118,7 +118,9 @@ def _scaling(seen: Observations, state: GuideState) -> tuple[Scaling, Batch | No
     middle = None
     if is_bold and is_off and seen.is_whole and not state.descents:
         candidate = encoding.decode((encoding.box.low + encoding.box.width / 2)[None])
-        if (id := trials.id_of(candidate[0])) is None:
+        # Constraints may bring the middle back to the start, but for rounding.
+        is_start = np.allclose(candidate[0], trials.candidates[state.centre], atol=0)
+        if (id := state.centre if is_start else trials.id_of(candidate[0])) is None:
             middle = Batch.of(ACTIVITY, candidate, Origin.PROBE, state.centre)
         else:  # A start that is far better than the middle was chosen with care.
             is_bold = not 0 < constants.BOLD_AFTER * cost < _cost(trials, id)
