@@ -14,7 +14,7 @@ _ANOTHER = r"parents?|predicted|bounds|before|after crossover"
 # The states of our own export, Optuna, MLflow and W&B.
 FINISHED = {"answered", "reused", "complete", "completed", "finished", "done", "ok", "success"}
 UNFINISHED = {"pending", "wrong", "stale", "withdrawn", "fail", "failed", "pruned", "running"}
-TOOL_PREFIX = re.compile(r"^(.*[._/ ])?(params?|parameters?|config)[._/:](?=.)")
+TOOL_PREFIX = re.compile(r"^(.*[._/ ])?(params?|parameters?|config)[._/:](?=.)", re.IGNORECASE)
 
 
 class Role(Enum):

@@ -115,8 +115,12 @@ class Sheet:
         return [column for column in self.columns if spare[column.cells].any()]
 
     def left_out(self, used: Indices) -> list[str]:
-        spare = self.spare(used)
-        return [f"Left out, as neither genes nor their errors: {titles(spare)}."] if spare else []
+        spare, is_used = self.spare(used), np.zeros(self.numbers.size, bool)
+        is_used[used] = True
+        partly = [column for column in spare if is_used[column.cells].any()]
+        wholly = [column for column in spare if column not in partly]
+        parts = [titles(wholly)] * bool(wholly) + [f"the rest of {titles(partly)}"] * bool(partly)
+        return [f"Left out, as neither genes nor their errors: {'; '.join(parts)}."] * bool(spare)
 
 
 def having(columns: Iterable[Column], *roles: Role) -> list[Column]:

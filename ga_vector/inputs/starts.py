@@ -25,7 +25,8 @@ def read_starts(
 ) -> Starts:
     """The vectors of a file. `genes`, if it is known, settles what the file leaves open."""
     sheet = read_sheet(file, MAX_BYTES, MAX_ROWS)
-    finder = Finder(sheet, len(parameters or ()) or genes, parameters or {}, _ADVICE)
+    advice = "Give each parameter's value under its name." if parameters else _ADVICE
+    finder = Finder(sheet, len(parameters or ()) or genes, parameters or {}, advice)
     spread = [column for column in finder.genes(sheet.columns) if column.width == 1 and column.name]
     free = having(sheet.columns, *FREE) or [c for c in sheet.columns if c.name.lower() == "value"]
     columns = spread or [c for c in free if c.width > 1 or not c.name] or free

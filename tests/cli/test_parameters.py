@@ -101,3 +101,17 @@ def test_a_resume_takes_wider_bounds_and_the_same_constraints(cli):
     status, out, _ = cli("--resume runs/a --set space.parameters.rate.low=1e-9 --budget 40 --json")
     assert status == 0
     assert json.loads(out)["best"]["parameters"]["rate"] < 1e-5
+
+
+def test_a_header_may_be_in_capitals(cli):
+    line = "--config tune.yaml --history trials.csv --dry-run --json"
+    plain = cli(line)[1]
+    Path("trials.csv").write_text(TRIALS.upper())
+    assert json.loads(cli(line)[1]) == json.loads(plain)
+
+
+def test_a_list_that_is_used_in_part_is_said_to_be(cli):
+    rows = [{"population": [0.5, 0.25, 0.75, loss, 2 * loss]} for loss in (30, 20, 25)]
+    Path("log.json").write_text(json.dumps(rows))
+    Path("plain.yaml").write_text("{space: {bounds: [0, 1], genes: 3}, evaluator: {kind: manual}}")
+    assert "the rest of 'population'" in cli("--config plain.yaml --history log.json --dry-run")[1]
