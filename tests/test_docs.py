@@ -14,6 +14,7 @@ from ga_vector.cli.init import init
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+WITH_COMMANDS = [ROOT / f"docs/{name}.md" for name in ("course", "evaluators", "mock", "report")]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|yaml))\n")
 
@@ -48,9 +49,10 @@ def test_python_examples_run(page, project):
         exec(compile(lines_before + block[2], page, "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", [ROOT / "docs" / "evaluators.md"], ids=lambda page: page.name)
-def test_settings_examples_run(page, project):
-    commands = [shlex.split(block[2])[1:] for block in blocks(page, "sh")]
-    for arguments in commands:
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
+def test_commands_run(page, project):
+    script = "".join(block[2] for block in blocks(page, "sh")).replace("\\\n", "")
+    for line in script.replace("python main.py", "ga-vector").splitlines():
+        arguments = shlex.split(line, comments=True)[1:]
         result = CliRunner().invoke(app, arguments, catch_exceptions=False)
         assert result.exit_code == 0, result.output

@@ -16,7 +16,7 @@ from ga_vector.views.words import as_json, command_line, number, told_apart
 MOST_ROWS = 10
 RATIOS = np.array([1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 1000])
 """The slider's stops: the second weight over the first, and the other way."""
-ROOM = 25
+ROOM = 40
 """The queries that the slider's command leaves for the new weights."""
 
 
