@@ -157,6 +157,16 @@ def test_the_table_of_queries_adds_up(plain, tmp_path):
         assert sum(row.free for row in rows) == 0
 
 
+def test_trials_that_wait_for_a_person_are_not_yet_spent(tmp_path, cli):
+    file, folder = tmp_path / "manual.yaml", tmp_path / "run"
+    file.write_text("{space: {start: [0, 0], bounds: [-1, 1]}, evaluator: {kind: manual}}")
+    cli(f"--config {file} --runs {tmp_path} --name run")
+    cli(f"ask {folder} -n 4")
+    cli(f"tell {folder} 0 3")
+    rows = accounts.spending(Lineage(SavedRun.open(folder)))
+    assert {name: row.spent for name, row in rows.items()} == {"start": 1}
+
+
 def test_a_comparison_has_a_winner_one_unit_and_visible_differences(tmp_path):
     def space(last):
         return {"kind": "vector", "start": [1.23456789] * 11 + [last], "bounds": [-10, 10]}

@@ -44,8 +44,10 @@ def spending(lineage: Lineage) -> dict[str, Spending]:
         row.free += count * is_paid
         row.spent += count * (not is_paid)
         row.improvements += int(own[lineage.improvements].sum())
+    # A trial that a person has yet to score is charged only when it is told.
+    uncharged = {Fate.UNSENT, None} if run.settings.evaluator.kind == "manual" else {Fate.UNSENT}
     for request in run.requests:
-        if request.fate is not Fate.UNSENT:
+        if request.fate not in uncharged:
             trial = None if request.trial is None else run.trials[request.trial]
             row = rows[ORIGINS[trial.origin].name if trial else PURPOSES[request.purpose]]
             row.spent += 1
