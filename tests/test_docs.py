@@ -14,7 +14,10 @@ from ga_vector.cli.init import init
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_COMMANDS = [ROOT / f"docs/{name}.md" for name in ("course", "evaluators", "mock", "report")]
+WITH_COMMANDS = [
+    ROOT / f"docs/{name}.md"
+    for name in ("course", "evaluators", "hyper-parameters", "mock", "report")
+]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|yaml))\n")
 
@@ -29,7 +32,7 @@ def project(page, tmp_path, monkeypatch):
     """Holds each file that the page shows under a `# name` line."""
     init(tmp_path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.syspath_prepend(tmp_path)
     for block in blocks(page, "python") + blocks(page, "yaml"):
         if name := FILE_NAME.match(block[2]):
             (tmp_path / name[1]).write_text(block[2], encoding="utf-8")

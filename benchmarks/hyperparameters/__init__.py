@@ -1,0 +1,1 @@
+"""Tuning scikit-learn models with mixed parameters, beside Optuna's samplers."""
