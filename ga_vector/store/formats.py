@@ -27,6 +27,10 @@ _JOURNAL_2 = (
     "ALTER TABLE trials ADD COLUMN position INTEGER",
     "ALTER TABLE requests RENAME COLUMN evaluation TO trial",
     "UPDATE facts SET name = 'totals' WHERE name = 'standing'",
+    # With this spelling, version 1 kept the best's cost in place of its fitness.
+    """UPDATE facts SET json = json_set(json, '$.fitness', -json_extract(json, '$.fitness'))
+        WHERE name = 'totals' AND (SELECT json_extract(json, '$.objective.goal') FROM facts
+            WHERE name = 'settings') = 'maximize'""",
     """INSERT INTO arrays SELECT 'findings', replace(name, 'stiffness', 'curvatures'), npy
         FROM arrays WHERE owner = 'memory' AND name IN ('scales', 'stiffness')""",
     # It was the state of strategies that have changed. Theirs is rebuilt from the trials.

@@ -1,5 +1,9 @@
 """Files of every released format, rebuilt from frozen dumps, still open and go on."""
 
+import re
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 
@@ -46,6 +50,15 @@ def test_a_version_1_journal_is_read_and_resumed(tmp_path, server):
     asked_again = [vector for vector in server.vectors if vector in set(map(tuple, candidates))]
     assert asked_again == [server.vectors[0]] == [tuple(saved.trials.candidates[saved.best])]
     assert outcome.best.fitness < saved.totals.fitness
+
+
+@pytest.mark.parametrize(("goal", "stored"), [("maximise", "30.59"), ("maximize", "-30.59")])
+def test_the_status_of_a_version_1_journal_has_the_right_sign(tmp_path, cli, goal, stored):
+    thaw(1, tmp_path, "http://127.0.0.1:1")
+    with closing(sqlite3.connect(tmp_path / "run/journal.sqlite")) as journal, journal:
+        update = "UPDATE facts SET json = replace(replace(json, 'minimise', ?), '30.59', ?)"
+        journal.execute(update, [goal, stored])
+    assert re.search(r"^best +30\.59", cli(f"status {tmp_path / 'run'}")[1], re.MULTILINE)
 
 
 def test_a_version_1_ledger_still_saves_queries(tmp_path, server):
