@@ -3,13 +3,13 @@
 import json
 import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
 import ga_vector
 from benchmarks.speed import fitness
+from benchmarks.speed.workers import timed, workers_of
 
 GENES = 11
 PROBLEM = {"bounds": (-10, 10), "start": [3.0] * GENES}
@@ -123,18 +123,16 @@ def laps(count, parts):
 
 def throughput(kind, size, count, search):
     """Evaluations a second over a whole call, which starts any processes but not a cluster."""
-    with ExitStack() as stack:
-        workers = {"processes": size} if kind == "processes" else size
-        if kind == "dask":
-            from distributed import LocalCluster
-
-            cluster = LocalCluster(n_workers=size, threads_per_worker=1, dashboard_address=None)
-            workers = stack.enter_context(cluster).scheduler_address
+    with workers_of(kind, size) as workers:
         options = {"budget": count, "workers": workers, "settings": {"search": search}}
         call = ga_vector.optimise  # which imports the library, before the clock starts
         began = time.perf_counter()
         run = call(fitness.slow_sphere, **PROBLEM, **options)
         return run.queries / (time.perf_counter() - began)
+
+
+def to_target(name, kind, size, seed):
+    return timed(name, kind, size, seed)[0]
 
 
 if __name__ == "__main__":

@@ -5,14 +5,20 @@ import shutil
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
-from statistics import median
+from itertools import product
+from statistics import geometric_mean, median
 from urllib.parse import urlencode
 
 from benchmarks.speed.measure import ROOT, Cost, reap, table
+from benchmarks.speed.workers import PROBLEMS
 
 REPEATS = 3
+SEEDS = range(1, 6)
+# Runs to a target mostly sleep, so several can share the machine.
+SIDE_BY_SIDE = 6
 FUNCTION = {"kind": "function", "function": "benchmarks.speed.fitness:sphere"}
 COMMAND = {"kind": "command", "command": ["awk", "BEGIN { print ARGV[1] ^ 2 }"]}
 UNLIMITED = ("--set", "evaluator.daily_quota=null")
@@ -140,6 +146,25 @@ def workers(bench):
     return table(["Workers", "`search`", "Evaluations a second", "Over one"], rows())
 
 
+def sooner(bench):
+    def row(name):
+        alone, *others = (median(job.result() for job in jobs[name, way]) for way in ways)
+        gains.append([alone / seconds for seconds in others])
+        return name, f"{alone:.0f} s", *(f"{each:.1f} s, {alone / each:.1f}×" for each in others)
+
+    def rows():
+        yield from map(row, PROBLEMS)
+        means = (f"{geometric_mean(column):.1f}×" for column in zip(*gains, strict=True))
+        yield "Geometric mean", "", *means
+
+    ways, gains = [("threads", 1), ("threads", 8), ("processes", 8), ("dask", 8)], []
+    with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
+        jobs = {(name, way): [] for name in PROBLEMS for way in ways}
+        for name, seed, way in product(PROBLEMS, SEEDS, ways):
+            jobs[name, way].append(pool.submit(bench.result, "to_target", name, *way, seed))
+        return table(["Problem", "1 worker", "8 threads", "8 processes", "8 on Dask"], rows())
+
+
 def _serve(bench, count):
     began = time.perf_counter()
     server = bench.start(ROOT / "main.py", "serve", "--port", 0, stdout=subprocess.PIPE, text=True)
@@ -153,4 +178,4 @@ def _serve(bench, count):
     return Cost(*reap(server, began, -signal.SIGKILL), "")
 
 
-TABLES = {function.__name__: function for function in (paths, peers, flatness, workers)}
+TABLES = {function.__name__: function for function in (paths, peers, flatness, workers, sooner)}
