@@ -1,6 +1,9 @@
 """Every Python example in the manual runs: a page's in order, in a folder fresh from `init`."""
 
+import json
+import os
 import re
+import runpy
 import shlex
 import sys
 from pathlib import Path
@@ -11,12 +14,22 @@ from typer.testing import CliRunner
 import ga_vector.client
 from ga_vector.cli import app
 from ga_vector.cli.init import init
+from tests.support.service import service
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WITH_COMMANDS = [
     ROOT / f"docs/{name}.md"
-    for name in ("course", "evaluators", "hyper-parameters", "mock", "report")
+    for name in (
+        "command-line",
+        "course",
+        "evaluators",
+        "hyper-parameters",
+        "leaderboard",
+        "mock",
+        "report",
+        "simulator",
+    )
 ]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|yaml))\n")
@@ -33,6 +46,7 @@ def project(page, tmp_path, monkeypatch):
     init(tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for block in blocks(page, "python") + blocks(page, "yaml"):
         if name := FILE_NAME.match(block[2]):
             (tmp_path / name[1]).write_text(block[2], encoding="utf-8")
@@ -52,10 +66,26 @@ def test_python_examples_run(page, project):
         exec(compile(lines_before + block[2], page, "exec"), namespace)
 
 
+def succeed(line):
+    result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_commands_run(page, project):
     script = "".join(block[2] for block in blocks(page, "sh")).replace("\\\n", "")
     for line in script.replace("python main.py", "ga-vector").splitlines():
-        arguments = shlex.split(line, comments=True)[1:]
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+        succeed(line)
+
+
+@pytest.mark.parametrize("page", [ROOT / "docs" / "simulator.md"], ids=lambda page: page.name)
+def test_the_service_example_fits_the_decay(page, project):
+    misses = runpy.run_path("decay.py")["misses"]
+
+    def simulate(request):
+        return json.dumps({"result": {"misses": misses(**json.loads(request.body)["inputs"])}})
+
+    with service(simulate) as server:
+        succeed(f"ga-vector --config service.yaml --name fit --url {server.url}")
+    best = ga_vector.open_run("runs/fit").best.parameters
+    assert best == pytest.approx({"size": 5, "rate": 0.5}, rel=0.01)
