@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ga_vector.core.arrays import Floats, Mask
+from ga_vector.core.arrays import Floats, Indices, Mask
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.files import read_sheet
@@ -33,6 +33,7 @@ class History:
         error_columns: Sequence[str] = (),
     ) -> None:
         self._sheet, self._genes, self._names, self._holds = read_sheet(file), genes, names, holds
+        self.notes: list[str] = []
         self._finder = finder = Finder(self._sheet, genes, parameters or {}, _ADVICE)
         given = finder.chosen(gene_columns, genes), finder.chosen(error_columns, len(names))
         columns, sources = self._roles(*given)
@@ -54,9 +55,6 @@ class History:
         self.vectors, self.errors = table[:, :genes], table[:, genes:]
         outside = f"{(~holds(self.vectors)).any(axis=1).sum() or 'none'} outside the bounds"
         self.notes.append(f"Kept {counted(len(table), 'row')} as hints, {outside}.")
-
-    def place(self, row: int) -> str:
-        return f"{self._sheet.file}: {self._sheet.place(self._cells[row, 0])}"
 
     def hints(self) -> Hints:
         return Hints(self.vectors, self.errors)
@@ -118,14 +116,27 @@ class History:
         if table.shape[1] != width:
             wanted = f"{counted(genes, 'gene')} and {counted(width - genes, 'error')} are needed"
             raise sheet.mistake(first, f"has {table.shape[1]} numbers where {wanted}. {advice}")
-        cuts = [np.hsplit(table, [genes]), np.hsplit(table, [-genes])[::-1]]
-        cuts = [c for c in cuts if self._holds(sheet.numbers[c[0]]).all(1).mean() > 0.5] or cuts
-        cuts = [c for c in cuts if len(cuts) == 1 or not (sheet.values(c[1]) < 0).any()]
-        if len(cuts) != 1:
+        if not (cut := self._cut(table)):
             raise sheet.mistake(first, f"could have errors before or after its genes. {advice}")
-        spans = [f"numbers {c[0, 0] - first + 1} to {c[0, -1] - first + 1}" for c in cuts[0]]
-        vector, errors = map(sheet.column, spans, cuts[0])
+        if cut[0][0, 0] != table[0, 0]:
+            self.notes.append(f"Took the errors to stand before the genes. Is that wrong? {advice}")
+        spans = [f"numbers {c[0, 0] - first + 1} to {c[0, -1] - first + 1}" for c in cut]
+        vector, errors = map(sheet.column, spans, cut)
         return [vector], self._in_order([errors], self._names)
+
+    def _cut(self, table: Indices) -> list[Indices] | None:
+        """The cells of the genes and of the errors, if bounds and signs leave one reading."""
+        cuts = np.hsplit(table, [self._genes]), np.hsplit(table, [-self._genes])[::-1]
+        inside = [self._holds(self._sheet.numbers[genes]).all(1).mean() for genes, _ in cuts]
+        negative = [self._sheet.numbers[errors] < 0 for _, errors in cuts]
+        signs = [bool(each.any()) for each in negative]
+        if inside[1] <= 0.5:
+            return cuts[0] if inside[0] > 0.5 or signs == [False, True] else None
+        if signs == [False, True] and inside[0] > 0.5:
+            return cuts[0]
+        # Errors seldom come first, and a log from wider bounds looks much as if they did.
+        is_plain = inside == [0, 1] and signs[1] == negative[1].all()
+        return cuts[1] if is_plain or signs == [True, False] else None
 
     def _pair(self, genes: list[Column], sources: Sources) -> None:
         sheet, held = self._sheet, [error for errors in sources for error in errors]
@@ -142,7 +153,8 @@ class History:
                 raise sheet.mistake(odd.cells[0, 0], f"has {odd.width} numbers, unlike the rest.")
         roles = "; ".join(f"{' and '.join(e)} from {titles([c])}" for e, c in sources.items())
         size = f"{counted(len(vectors), 'row')} of {counted(self._genes, 'gene')}"
-        self.notes = [f"Read {size} from {titles(genes)}; {roles}.", *sheet.left_out(self._cells)]
+        self.notes[:0] = [f"Read {size} from {titles(genes)}; {roles}."]
+        self.notes += sheet.left_out(self._cells)
 
     def _finished(self, column: Column) -> Mask:
         cells = self._sheet.pair(self._cells.max(1), column, 1).ravel().tolist()

@@ -260,9 +260,36 @@ def test_two_genes_are_told_from_two_errors(read, content):
     assert read(content, genes=2) == ([[0.5, 2]], [[30.5, 4]])
 
 
-def test_two_genes_and_two_errors_that_look_alike_get_a_message(read):
-    with pytest.raises(InputError, match="before or after"):
-        read("[0.5, 2] : [3.5, 4]", genes=2)
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[0.5, 2] : [3.5, 4]",
+        "[50.5, -60] : [3.5, 4]",
+        "[50.5, 60] : [-30.5, -40]",
+        "[50.5, 60] : [3.5, 4]\n[20.5, 15] : [2.5, 3]\n[7.5, 8] : [1.5, 2]",
+        "[50.5, 60] : [13.5, 4]\n[20.5, 15] : [2.5, 3]\n[17.5, 18] : [1.5, 2]",
+    ],
+)
+def test_two_genes_and_two_errors_that_look_alike_get_a_message(read, content):
+    with pytest.raises(InputError, match=r"before or after.*Add a header"):
+        read(content, genes=2)
+
+
+@pytest.mark.parametrize(
+    ("content", "vector", "is_reversed"),
+    [
+        ("[0.5, 2] : [30.5, -4]", [0.5, 2], False),
+        ("[0.5, -2] : [3.5, 4]", [0.5, -2], False),
+        ("[50.5, -60] : [30.5, 40]", [50.5, -60], False),
+        ("[30.5, 4] : [0.5, 2]", [0.5, 2], True),
+        ("[-30.5, -4] : [0.5, 2]", [0.5, 2], True),
+        ("[3.5, 4] : [0.5, -2]", [0.5, -2], True),
+    ],
+)
+def test_errors_are_never_taken_to_come_first_in_silence(history, content, vector, is_reversed):
+    log = history(content, genes=2)
+    assert log.vectors.tolist() == [vector]
+    assert any("errors to stand before the genes" in note for note in log.notes) == is_reversed
 
 
 @pytest.mark.parametrize(
@@ -302,7 +329,6 @@ def test_the_notes_account_for_every_row_and_column(history):
         "Kept 2 rows as hints, 1 outside the bounds.",
     ]
     assert log.vectors.tolist() == [[0.5, 2], [50, 2]]
-    assert log.place(1).endswith("old.log: line 7")
 
 
 def test_our_export_gives_its_answers_once(read):
