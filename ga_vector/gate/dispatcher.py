@@ -73,6 +73,7 @@ class Dispatcher:
                 sender.ask_once(policy.control)
             policy.vouch()
             return
+        # The first paid request goes alone, so that a wrong key is refused only once.
         singly = bool(streak) or (sender.is_paid and not policy.has_answers) or not sender.width
         failures: list[Failure] = []
         sending = True

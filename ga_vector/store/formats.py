@@ -1,6 +1,7 @@
 """The tables of the two files, version by version. A new file goes through every step.
 
-Never edit a released step: add one.
+Never edit a released step: add one. Times are seconds since the epoch. Unless a column says
+otherwise, an array is bare little-endian bytes, row by row: float64 errors, and int64 trial ids.
 """
 
 from ga_vector.store.database import Format
@@ -37,6 +38,19 @@ _JOURNAL_2 = (
     "DELETE FROM arrays WHERE owner = 'memory'",
 )
 JOURNAL_FORMAT = Format("journal", b"gavJ", (_JOURNAL_1, _JOURNAL_2))
+"""
+facts: `id`, `began`, `names` (of the errors), `settings`, `totals` (a `Totals`), `mock`, `history`
+    (its path), `epoch` (the first trial under the present settings and evaluator) and `payers`
+    (a `Payer` for each key).
+batches: the fields of a `Batch`, numbered from 1. `origins` has a word for each candidate, `dtype`
+    is numpy's type string for `candidates` and `crossed`, and `parents` has two ids each, or -1.
+    `told` is how many trials had settled when it was proposed.
+trials: numbered from 0 in the order of their batches; a pending one has no row. `state` is a
+    `State`, `position` its place in the order of settling, and `queries` those charged by then.
+    `errors` are raw, so that the objective can change, and empty or NaN without an answer.
+requests: the fields of a `Request`, with a `Purpose` and a `Fate`.
+arrays: in .npy format. The owners are `hints`, the strategy's newest `state`, and its `findings`.
+"""
 
 _LEDGER_1 = (
     "CREATE TABLE salt (bytes BLOB NOT NULL)",
@@ -75,3 +89,13 @@ _LEDGER_2 = (
     "ALTER TABLE checks ADD COLUMN newest INTEGER",
 )
 LEDGER_FORMAT = Format("ledger", b"gavL", (_LEDGER_1, _LEDGER_2))
+"""
+accounts: `server` has no path or query for an HTTP service, and `key_hash` is `Account.key_hash`
+    with the one `salt`. The quota is the one last used.
+requests: the fields of a `Payment`. While one is in flight, `holder` names a lock file beside the
+    ledger, which the system frees if its process dies.
+answers: the fields of an `Answer`, with `candidate` in .npy format. `set_aside` is a time, and
+    `reason` says why. `fingerprint` is the 16-byte BLAKE2b of the genes as float64, with -0 as 0.
+checks: the relative `change` that a run saw in an earlier answer, and the `scatter` between two
+    fresh ones, if it asked twice. It vouches for the answers up to row `newest`.
+"""
