@@ -69,18 +69,26 @@ def _unpacked(file: Path, limit: int) -> object:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limit + 1)
             _check_size(file, len(content), limit)
         if content.startswith(np.lib.format.MAGIC_PREFIX):
-            return array.tolist() if (array := np.load(io.BytesIO(content))).size else []
+            return _listed(np.load(io.BytesIO(content)))
         if content.startswith(b"PK\3\4"):
             archive = zipfile.ZipFile(io.BytesIO(content))
             _check_size(file, sum(member.file_size for member in archive.filelist), limit)
             if "[Content_Types].xml" in archive.namelist():
                 return plain(_worksheet(content, file))
-            return {name: a.tolist() for name, a in np.load(io.BytesIO(content)).items() if a.size}
+            return {name: _listed(array) for name, array in np.load(io.BytesIO(content)).items()}
     except InputError:
         raise
     except Exception:  # these libraries raise errors of every kind at a damaged file
         raise InputError(f"{file}: is not a whole array, workbook or gzip file.") from None
     return plain(_decode(content, file))
+
+
+def _listed(array: Any) -> Any:
+    """As lists, with a record for each row of a structured array, whose fields have names."""
+    if not (names := array.dtype.names):
+        return array.tolist() if array.size else []
+    rows = zip(*(_listed(array.ravel()[name]) for name in names), strict=True)
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def _worksheet(content: bytes, file: Path) -> str:

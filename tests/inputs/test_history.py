@@ -245,6 +245,12 @@ def test_a_doubtful_log_gets_a_message(read, content, message):
         read(content)
 
 
+def test_a_structured_array_is_read_by_the_names_of_its_fields(read):
+    spread = np.rec.fromarrays([*np.transpose(VECTORS), VALIDATION, TRAIN], names="a,b,c,d,val,tr")
+    nested = np.array(ROWS, [("weights", float, 4), ("errors", float, 2)])
+    assert read(npy(spread)) == read(npy(nested)) == read(npz(log=spread)) == (VECTORS, ERRORS)
+
+
 @pytest.mark.parametrize(
     "content",
     [
