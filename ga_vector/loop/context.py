@@ -75,7 +75,9 @@ def open_context(
 
         evaluator = evaluator or enter(settings.evaluator.open(outline_of(settings.space)))
         is_paid = evaluator.account is not None
-        pool = enter(open_pool(settings.workers, is_paid, settings.seconds))
+        # A guide's candidate that waits in a queue misses what is learned meanwhile.
+        prefetch = settings.search.guide == "none" or settings.search.batch is not None
+        pool = enter(open_pool(settings.workers, is_paid, settings.seconds, prefetch))
         monitor = Monitor(settings, journal, observer, is_paid, cancellation, callback)
         gate = Gate.open(
             journal, evaluator, pool=pool, cancellation=cancellation, listener=monitor, wait=wait

@@ -28,8 +28,13 @@ Workers = WorkerCount | Processes | Annotated[str, Field(pattern=r"^\S+:\d+$")]
 
 
 @contextmanager
-def open_pool(workers: Workers, paid: bool, seconds: float | None = None) -> Iterator[Pool]:
-    """`seconds` is the run's time limit, which bounds the wait for a cluster's first worker."""
+def open_pool(
+    workers: Workers, paid: bool, seconds: float | None = None, prefetch: bool = False
+) -> Iterator[Pool]:
+    """`seconds` is the run's time limit, which bounds the wait for a cluster's first worker.
+
+    With `prefetch`, a cluster's worker has its next job while a result travels back.
+    """
     if isinstance(workers, int):
         yield Pool.of_threads(workers)
         return
@@ -49,4 +54,4 @@ def open_pool(workers: Workers, paid: bool, seconds: float | None = None) -> Ite
     except ModuleNotFoundError:
         raise InputError('workers: needs Dask. Run: pip install "ga-vector[dask]"') from None
     with Cluster(workers, seconds) as cluster:
-        yield Pool(cluster, cluster.size)
+        yield Pool(cluster, cluster.threads * (2 if prefetch else 1))

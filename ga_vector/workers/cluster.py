@@ -54,8 +54,7 @@ class Cluster(RemoteExecutor):
         except BaseException:
             self.shutdown()
             raise
-        # Twice the threads, so that a worker has its next job while a result travels back.
-        self.size = 2 * max(1, sum(self._client.nthreads().values()))
+        self.threads = max(1, sum(self._client.nthreads().values()))
         DaemonThreads().submit(self._watch)
 
     def run(self, job: Callable[..., Any], evaluator: bytes, arguments: tuple[Any, ...]) -> Any:

@@ -65,6 +65,20 @@ def test_one_stuck_evaluation_holds_up_no_generation(tmp_path, workers):
     assert run.queries == 20
 
 
+def test_the_guide_proposes_only_for_a_worker_that_is_free(tmp_path, workers):
+    def note(answer, best):
+        (folder,) = tmp_path.iterdir()
+        pending.append(len(SavedRun.open(folder).trials.pending))
+
+    def loss(genes):
+        time.sleep(0.06)
+        return float(((genes - 1) ** 4).sum())
+
+    pending, options = [], {"budget": 12, "errors": 1, "runs": tmp_path}
+    optimise(loss, (-5, 5), [3, 2, 4, -1], workers=workers, callback=note, **options)
+    assert max(pending) == 1
+
+
 def test_a_kill_and_a_resume_lose_no_answer(tmp_path, workers, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     command = [sys.executable, "-c", KILLED, write_module(tmp_path), json.dumps(workers)]
