@@ -1,7 +1,7 @@
 """The numbers of the vector guide and its surrogates, each with its source or its reason.
 
-"Tuned" means chosen on the benchmark's tuning half. `python -m benchmarks.queries ablate` switches
-each rule off through one of these.
+"Tuned" means chosen on the benchmark's tuning half, where `python -m benchmarks.queries ablate`
+shows what each rule is worth.
 """
 
 import numpy as np
@@ -25,6 +25,10 @@ WINDOW = 2000
 """The newest trials that any model may see."""
 ROWS = (30, 600)
 """The least and most rows of a fit, which otherwise has twice a quadratic's coefficients."""
+NOISY_ROWS = 150
+"""The least under noise, which only many answers average out."""
+NEIGHBOURS = 9
+"""The nearest answers, which tell the size and the rounding of the cost at the centre."""
 MANY_ROWS = 250
 """With more, a fit re-estimates its amplitudes only once."""
 BOX_ROWS = 150
@@ -32,8 +36,8 @@ QUADRATIC_SIZES = (4, 20)
 """With fewer coordinates the local process is as quick, and with more the exact fit is slow."""
 MOST_AXES, BLOCK_AXES, BLOCK_TRIALS = 120, 30, 150
 """More coordinates than the first are tuned in blocks of the second, for so many trials each."""
-LITTER, SCREENED_LITTER = 60, 3000
-"""Children for each choice; and where there are no model steps, and they do all the work."""
+LITTER, INFORMATIVE_LITTER, SCREENED_LITTER = 60, 200, 3000
+"""Children for each choice: beside steps, to fix a quadratic, and in place of steps."""
 
 # --- Scaling. Changes of the cost are in units of its size at the start
 
@@ -43,17 +47,20 @@ START_SHARE = 0.5
 """A first probe where the start tells the scale. Tuned."""
 TELLING_BOUNDS = 0.1
 """A start of this share of the range, as a random one is, shows that the bounds were chosen."""
-OFF_CENTRE = 0.15
-"""From such a start this far off the middle, the middle is worth a query."""
+OFF_CENTRE, CAREFUL_START = 0.15, 2.0
+"""From such a start this far off, the middle is asked. So many times worse, it clears the start."""
 NEGLIGIBLE_START = 1e-3
 """A start below this share of its range may only be unused, and says nothing of the scale."""
 LEAP = 100.0
+"""A probe this many times the start's own size may have crossed to a plateau."""
 WIDE = 1e4
 """A wider range was not chosen to say anything, and the first probe from zero is 1."""
 EDGE = 0.01
 """A start within this share of the range from a bound is on a scale of its own."""
 USEFUL, ABSURD, ABSENT = 0.1, 10.0, 1e-4
 """The change that a probe aims at, and those above and below which it is made again. Tuned."""
+EXTRAPOLATION = 0.75
+"""A step lengthens by this power of its shortfall: between a line's 1 and a parabola's ½."""
 AFTER_FAILURE = 0.2
 """A probe that failed is made again this much shorter, the other way."""
 PROBE_FACTOR = 2.0
@@ -92,14 +99,18 @@ LEAST_CURVATURE = 0.3
 # --- The trust region. Radii are in scales
 
 FIRST_RADIUS, RESTART_RADIUS = 1.5, 0.75
+"""Tuned."""
 GROWTH, DECAY, SHRINKAGE, IDLE_SHRINKAGE = 1.6, 0.8, 0.7, 0.92
-"""After a gain the radius is twice the step, or decays; after a loss it shrinks. Tuned."""
+"""A gain sets the radius by its step's length, or lets it decay; a loss shrinks it. Tuned."""
+OVERSHOOT = 1.5
+"""A child or a rounded step may end so many radii away."""
 RELEVANCE_RATE, CURVATURE_RATE = 0.15, 0.03
 """The most that one fit changes the log of a scale, for either reason. Tuned."""
 FLATTEST = 1e-3
 """No curvature counts as less than this, in the metric, when a step is chosen."""
 STEP_SHARES = (2, 1.4, 1, 0.7, 0.5, 0.3, 0.1)
-"""The lengths along a step at which the whole model is consulted."""
+NEWTON_SHARES, ASIDE_SHARES = (1, 0.5, 0.2), (1, 0.3, 0.1)
+"""The lengths along each kind of step at which the whole model is consulted."""
 
 # --- Acquisition
 
@@ -109,37 +120,15 @@ CHILD_BONUS = 1.1
 """A child wins over a step that is worth no more than this many times as much."""
 CROSSING_BONUS = 2.0
 """Likewise a child of two parents over that of one, when the aim is information."""
-SURVEYING = 1.0
-GROW = 0.75
-MIN_LEN = 0.0
-
-ROW_FACTOR = 2.0
-CAREFUL = 1.0
-FAR_EVERY = 2
-IDLE_SMALL = 1.0
-RESCALE = 0
-BOLD_AFTER = 2.0
-OVERSHOOT = 1.5
-ASIDE_SHARES = (1, 0.3, 0.1)
-MOST_PHASES = 100
-BETWEEN_STEPS = 2
-INQUIRIES = 4
-FIXED = 1e-2
-NOISY_ROWS = 150
-LOO = 0
-ODDS = 3.0
-HARVEST = 0.004
-NOISY_RIP = 0
-NEWCOMER = 0.03
-ROUGH = 2.0
-ROUGH_LEN = 3.0
-ROUGH_EVERY = 2
-TESTED_STAGES = 3
+ROUGH, SURVEY_LENGTH = 2.0, 3.0
+"""A gain below so many standard deviations is hidden; a survey reaches so much farther. Tuned."""
 REACH, NOISY_REACH, SCREENED_REACH = 5.0, 100.0, 2.0
-INFORMATIVE_LITTER = 200
-EXPLORATIONS = 1.0
-REWEIGHTINGS = 18
+"""How far a quadratic's children spread: to fix it, to do so above noise, and to step on it."""
+
+# --- Failures
+
 WALL_SHARES = (0.0, 0.7)
+"""Where in the gap between answers and failures a step may end. Most should be answered."""
 WALL_FAILURES, WALL_ROWS = 3, 8
 """A wall needs so many failures, and is fitted to so many rows a coordinate on each side."""
 
@@ -153,9 +142,20 @@ METRIC_ROUNDS, SETTLED = 40, 0.3
 """The metric is refined until it has every curvature right to within this share."""
 TRUSTED_WITHIN = 0.02
 """A prediction is offered only if its standard deviation is below this share of it."""
-PALTRY = 0.05
-"""Until the quadratic is fixed, a step must promise this share of the cost."""
+TELLING_RISE = 1000.0
+"""Answers must differ by so many times their noise, for a fit to show that they are quadratic."""
+FIXED = 0.01
+"""A quadratic is fixed once its standard deviation is below this share of the cost."""
+PALTRY, PALTRY_WHEN_FIXED = 0.05, 0.004
+"""While coordinates are still to join, a step must promise this share of the cost. Tuned."""
+BETWEEN_STEPS = 2
+"""Children after each step, so that most queries are bred."""
+NEWCOMER = 0.03
+"""The share of its scale by which a coordinate first moves: too little to spoil a step's gain."""
 UNUSED = 1e-4
+"""A coordinate whose start is below this share of its scale joins last."""
+INQUIRIES = 4
+"""Queries that may go to finding out which one answer is wrong."""
 
 # --- Restarts and stopping
 
@@ -182,6 +182,8 @@ HISTORY_ROWS, HISTORY_AXES = 2000, 30
 """A longer log is judged by an even spread of its rows, and a wider one is not judged."""
 DISAGREEING, SIGNIFICANT = 6.0, 30.0
 """Standard deviations at which a row is off the fit, and at which a curvature is measured."""
+REWEIGHTINGS = 18
+"""Rounds of each robust fit."""
 TIGHT = 0.003
 """A log whose relative misfit is below this comes from one quadratic."""
 UNCHECKED_NOISE, CONFIRMED_WITHIN = 1e-4, 0.05

@@ -5,23 +5,57 @@ Coordinates join in one at a time, strongest first: each pair takes one query, s
 the first few comes long before that of all.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Mask
 from ga_vector.core.batch import Batch, Findings, Origin
 from ga_vector.core.stop import Stop
-from ga_vector.core.trials import State
 from ga_vector.search import checks, constants
-from ga_vector.search.generalisation import Generalising, SplitError, SplitErrors, generalise
-from ga_vector.search.guide import acquisition, feasibility, stopping, subproblem
+from ga_vector.search.guide import children, closing, feasibility, stopping, subproblem
 from ga_vector.search.guide.fitting import QuadraticFit
 from ga_vector.search.guide.observations import HINT, Observations, described
 from ga_vector.search.guide.state import GuideState
-from ga_vector.search.recommend import LEADERS, generalising, may_generalise
 from ga_vector.search.surrogates.quadratic import coefficients
 from ga_vector.spaces.vector.region import Region
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The quadratic's optimum in the coordinates that are active so far. Gains are in levels."""
+
+    fit: QuadraticFit
+    region: Region
+    step: Floats
+    gain: float
+    regret: float
+    is_fixed: bool
+    """Whether more answers would tell nothing about that optimum."""
+    is_last: bool
+
+    @classmethod
+    def of(cls, fit: QuadraticFit, region: Region, state: GuideState) -> Self:
+        step, gain = fit.minimum(region)
+        slope_root, is_last = fit.model.slope_root, state.active == len(state.axes)
+        doubt = subproblem.uncertainty(fit.gradient, slope_root, fit.root, region, np.inf, gain)
+        answers, size = fit.model.answers, region.basis().shape[1]
+        if state.noise > 0 or answers.precisions.max() > constants.QUADRATIC_WITHIN:
+            within = (~answers.steps[:, region.box.width == 0].any(axis=1)).sum()
+            allowed = fit.least_gain / 10 if is_last else constants.PALTRY * fit.size
+            is_fixed = within >= coefficients(size) + 2 and doubt.regret < allowed
+        else:
+            steps = fit.directions(region, fit.size) @ fit.frame.seen.rng.standard_normal((size, 5))
+            is_fixed = np.sqrt(fit.model.variance(steps.T)).max() < constants.FIXED * fit.size
+        return cls(fit, region, step, gain, doubt.regret, bool(is_fixed), is_last)
+
+    @property
+    def is_worth_a_step(self) -> bool:
+        if self.is_fixed and self.is_last:
+            return self.gain > self.fit.least_gain
+        share = constants.PALTRY_WHEN_FIXED if self.is_fixed else constants.PALTRY
+        return self.gain > share * self.fit.size
 
 
 def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
@@ -30,110 +64,85 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
         return _investigated(fit, state)
     state = replace(state, centre=fit.frame.id, whitener=fit.model.whitener / state.scales, idle=0)
     if test := _line_test(fit, state):
-        return state.proposing(described(test, fit.errors(fit.frame.steps_of(test))))
-    answered, failed = fit.frame.answered_and_failed(False)
+        return state.proposing(described(fit.foreseen(test)))
+    answered, failed = fit.frame.answered_and_failed(wary=False)
     whole, is_walled = feasibility.walled(fit.frame.region, answered, failed, seen.rng)
     for active in range(state.active, len(state.axes) + 1):
         state = replace(state, active=active)
-        is_last, region = active == len(state.axes), whole.holding(_waiting(fit, state))
-        if not region.basis().size:
-            continue
-        step, gain = fit.minimum(region)
-        doubt = subproblem.uncertainty(
-            fit.gradient, fit.model.slope_root, fit.root, region, np.inf, gain
-        )
-        is_fixed = _is_fixed(fit, state, region, doubt.regret)
-        findings = _findings(fit, state, gain + doubt.regret, is_last and is_fixed)
-        least = (
-            fit.least_gain
-            if is_last and is_fixed
-            else (constants.HARVEST if is_fixed else constants.PALTRY) * fit.size
-        )
-        may_step = is_fixed or (gain > doubt.regret and len(seen.trials.proposed) >= state.due)
-        if (
-            is_fixed
-            and not is_last
-            and gain > least
-            and _is_tested(fit)
-            and fit.model.is_settled
-            and state.noise <= 0
-            and not seen.only_children
-        ):
-            # The model knows this step's answer, so it also moves the next coordinate a little.
-            state = replace(state, active=active + 1)
-            wider = whole.holding(_waiting(fit, state))
-            newcomer = (wider.box.width > 0) & ~(region.box.width > 0)
-            nudge = constants.NEWCOMER * np.minimum(
-                wider.box.width,
-                np.sqrt(fit.size - gain) / np.linalg.norm(fit.model.whitener, axis=0),
-            )
-            step = step + np.nan_to_num(nudge) * newcomer * np.where(
-                wider.box.high > -wider.box.low, 1, -1
-            )
-        if (
-            is_last
-            and len(seen.ids) >= coefficients(active)
-            and gain > max(fit.least_gain, constants.ODDS * doubt.regret)
-        ):
-            least = fit.least_gain
-        batches = [_step(fit, step, gain, region)] if may_step and gain > least else []
-        if batches and batches[0]:
+        if (region := whole.holding(_waiting(fit, state))).basis().size:
+            stage = Stage.of(fit, region, state)
+            if batch := _advanced(stage, whole, state):
+                return batch
+    if is_walled or stage.is_worth_a_step or fit.model.curvatures[0] < -constants.SAME_COST:
+        # The quadratic fits but cannot finish, so it is not tried again soon.
+        state = replace(state, due=2 * len(seen.trials.proposed))
+        return state.descending(state.centre, constants.FIRST_RADIUS)
+    return closing.propose(fit, state, _findings(stage, state))
+
+
+def _advanced(stage: Stage, whole: Region, state: GuideState) -> Batch | None:
+    """A step if one is due, and children while the stage is not fixed or workers would be idle."""
+    fit, seen, findings = stage.fit, stage.fit.frame.seen, _findings(stage, state)
+    made, step, batches = len(seen.trials.proposed), stage.step, list[Batch]()
+    is_due = stage.is_fixed or (stage.gain > stage.regret and made >= state.due)
+    if is_due and stage.is_worth_a_step:
+        is_sure = stage.is_fixed and fit.model.is_settled and state.noise <= 0 and _is_tested(fit)
+        if is_sure and not stage.is_last and not seen.only_children:
+            state = replace(state, active=state.active + 1)
+            step = step + _newcomer(stage, whole.holding(_waiting(fit, state)))
+        if best := _toward(stage, step):
             # Children come between steps, since a step that the model foresees teaches little.
-            state = replace(state, due=len(seen.trials.proposed) + 1 + constants.BETWEEN_STEPS)
-        if (not is_fixed or seen.trials.pending) and (
-            wanted := seen.count - sum(map(len, batches))
-        ):
-            batches.append(_informative(fit, region, wanted))
-        if any(batches):
-            batch = Batch.joined(batches)
-            batch = batch.only(seen.trials.fresh(batch.candidates))
-            predicted = fit.errors(fit.frame.steps_of(batch))
-            return state.proposing(described(batch, predicted), findings=findings)
-    if is_walled or gain > least or fit.model.curvatures[0] < -constants.SAME_COST:
-        return _abandoned(seen, state, True)
-    if pick := _generalising(fit):
-        batch = Batch.of(
-            "asking vectors that should generalise",
-            pick.vectors + 0.0,
-            Origin.GENERALISING,
-            fit.frame.id,
-        )
-        batch = batch.only(seen.trials.fresh(batch.candidates))
-        batch = replace(batch, predicted=fit.errors(fit.frame.steps_of(batch)))
-        weights = np.array(seen.trials.objective.weights)
-        findings = replace(findings, promised_ratio=pick.ratio, promised_weights=weights)
-        return state.proposing(batch, findings)
-    if closing := _closing(fit, state):
-        predicted = fit.errors(fit.frame.steps_of(closing))
-        return state.proposing(replace(closing, predicted=predicted), findings=findings)
-    return Stop.CONVERGED
+            state, batches = replace(state, due=made + 1 + constants.BETWEEN_STEPS), [best]
+    if (not stage.is_fixed or seen.trials.pending) and seen.count > len(batches):
+        batches.append(children.informative(fit, stage.region, seen.count - len(batches)))
+    if not any(batches):
+        return None
+    batch = Batch.joined(batches)
+    batch = fit.foreseen(batch.only(seen.trials.fresh(batch.candidates)))
+    return state.proposing(described(batch), findings)
+
+
+def _newcomer(stage: Stage, wider: Region) -> Floats:
+    """A slight move of the next coordinate, which makes a step with a known answer teach."""
+    fit, room = stage.fit, wider.box
+    natural = np.sqrt(fit.size - stage.gain) / np.linalg.norm(fit.model.whitener, axis=0)
+    lengths = np.nan_to_num(constants.NEWCOMER * np.minimum(room.width, natural))
+    is_new = (room.width > 0) & ~(stage.region.box.width > 0)
+    return np.asarray(lengths * is_new * np.where(room.high > -room.low, 1, -1))
+
+
+def _toward(stage: Stage, step: Floats) -> Batch:
+    """The whole step, or as much of it as is safe; or else the child that comes nearest."""
+    fit, region = stage.fit, stage.region
+    if fit.frame.seen.only_children:
+        shape = constants.SCREENED_REACH * fit.directions(region, stage.gain)
+        batch, steps = children.litter(fit, region, constants.SCREENED_LITTER, shape)
+    else:
+        steps = np.outer([share for share in constants.STEP_SHARES if share <= 1], step)
+        batch, steps = children.usable(fit, fit.frame.batch(steps, Origin.MODEL))
+    changes = fit.cost_changes(steps)
+    best = np.argsort(changes, kind="stable")[:1]
+    return batch.only(best[changes[best] < 0])
 
 
 def _investigated(fit: QuadraticFit, state: GuideState) -> Batch | GuideState:
     """No quadratic fits. Suspect the log, then one answer, and only then the shape."""
     seen = fit.frame.seen
-    if (
-        HINT in seen.ids[fit.rows]
-        and not QuadraticFit.of(replace(seen, history=None), state).model.is_contradicted
-    ):
-        return replace(state, doubts_history=True)
+    if HINT in seen.ids[fit.rows]:
+        own = QuadraticFit.of(replace(seen, history=None), state)
+        if not own.model.is_contradicted:
+            return replace(state, doubts_history=True)
     if suspect := fit.suspect():
         id, expected = suspect
-        check = checks.repeat(
-            seen.trials, id, "checking an answer that the others contradict", Origin.SUSPECT
-        )
+        activity = "checking an answer that the others contradict"
+        check = checks.repeat(seen.trials, id, activity, Origin.SUSPECT)
         whitener = np.diag(1 / state.scales)  # The fits that it spoilt have bent the metric.
         return replace(state, whitener=whitener).proposing(replace(check, predicted=expected[None]))
     if state.idle < constants.INQUIRIES and fit.is_ambiguous:
-        children = _informative(fit, fit.frame.region.holding(_waiting(fit, state)), seen.count)
-        if children:
-            return replace(state, idle=state.idle + 1).proposing(children)
-    return _abandoned(seen, state, False)
-
-
-def _abandoned(seen: Observations, state: GuideState, is_fitting: bool) -> GuideState:
-    state = replace(state, due=2 * len(seen.trials.proposed) if is_fitting else 0)
-    return state.descending(state.centre, constants.FIRST_RADIUS)
+        region = fit.frame.region.holding(_waiting(fit, state))
+        if batch := children.informative(fit, region, seen.count):
+            return replace(state, idle=state.idle + 1).proposing(batch)
+    return replace(state, due=0).descending(state.centre, constants.FIRST_RADIUS)
 
 
 def _is_tested(fit: QuadraticFit) -> bool:
@@ -161,140 +170,9 @@ def _waiting(fit: QuadraticFit, state: GuideState) -> Mask:
     return np.isin(np.arange(len(state.axes)), strongest_first[state.active :])
 
 
-def _is_fixed(fit: QuadraticFit, state: GuideState, region: Region, regret: float) -> bool:
-    """Whether more answers would tell nothing about the optimum in this region."""
-    if state.noise > 0 or fit.model.answers.precisions.max() > constants.QUADRATIC_WITHIN:
-        is_within = ~fit.model.answers.steps[:, region.box.width == 0].any(axis=1)
-        enough = is_within.sum() >= coefficients(region.basis().shape[1]) + 2
-        is_last = state.active == len(state.axes)
-        return bool(enough) and regret < (
-            fit.least_gain / 10 if is_last else constants.PALTRY * fit.size
-        )
-    steps = _directions(fit, region, fit.size) @ fit.frame.seen.rng.standard_normal(
-        (region.basis().shape[1], 5)
-    )
-    return bool(np.sqrt(fit.model.variance(steps.T)).max() < constants.FIXED * fit.size)
-
-
-def _directions(fit: QuadraticFit, region: Region, rise: float) -> Floats:
-    """Columns along each of which the cost rises by about so much, or a bound is near."""
-    basis, walls = region.basis(), np.diag(2 / (region.box.width + (region.box.width == 0)))
-    root = np.vstack([fit.model.whitener / np.sqrt(rise), walls]) @ basis
-    _, lengths, axes = np.linalg.svd(root, full_matrices=False)
-    return np.asarray(basis @ axes.T / lengths)
-
-
-def _children(fit: QuadraticFit, region: Region, count: int, shape: Floats) -> tuple[Batch, Floats]:
-    """Those of a litter that are new and safe, and in which no waiting coordinate has moved."""
-    frame = fit.frame
-    litter = frame.litter(count, shape, ~(region.box.width > 0))
-    steps = frame.steps_of(litter)
-    rows = np.flatnonzero(feasibility.is_safe(steps, *frame.answered_and_failed(False)))
-    rows = rows[frame.seen.trials.fresh(litter.candidates[rows])]
-    return litter.only(rows), steps[rows]
-
-
-def _informative(fit: QuadraticFit, region: Region, count: int) -> Batch:
-    seen, shape = fit.frame.seen, _directions(fit, region, fit.size)
-    reach = (
-        constants.NOISY_REACH
-        if fit.model.answers.precisions[0] > constants.QUADRATIC_WITHIN
-        else constants.REACH
-    )
-    litter, steps = _children(fit, region, constants.INFORMATIVE_LITTER + 2 * count, reach * shape)
-    targets = region.shortened(seen.rng.standard_normal((30, shape.shape[1])) @ shape.T / 2)
-    bonus = np.where(litter.parents[:, 0] != litter.parents[:, 1], constants.CROSSING_BONUS, 1)
-    pending = fit.frame.steps(seen.points_in(State.PENDING))
-    return litter.only(
-        acquisition.for_information(fit.model, steps, pending, count, targets, bonus)
-    )
-
-
-def _step(fit: QuadraticFit, step: Floats, gain: float, region: Region) -> Batch:
-    """To the optimum, or as far toward it as is safe; or else the child that comes nearest."""
-    frame = fit.frame
-    if frame.seen.only_children:
-        shape = _directions(fit, region, gain)
-        batch, steps = _children(
-            fit, region, constants.SCREENED_LITTER, constants.SCREENED_REACH * shape
-        )
-    else:
-        steps = np.outer([share for share in constants.STEP_SHARES if share <= 1], step)
-        batch = frame.batch(steps, Origin.MODEL)
-        rows = np.flatnonzero(feasibility.is_safe(steps, *frame.answered_and_failed(False)))
-        rows = rows[frame.seen.trials.fresh(batch.candidates[rows])]
-        batch, steps = batch.only(rows), frame.steps_of(batch)[rows]
-    changes = fit.cost_changes(steps)
-    best = np.argsort(changes, kind="stable")[:1]
-    return batch.only(best[changes[best] < 0])
-
-
-def _generalising(fit: QuadraticFit) -> Generalising | None:
-    """Once for each objective, where the two errors may be means of squares of a linear model."""
-    seen, model, trials = fit.frame.seen, fit.model, fit.frame.seen.trials
-    objective, encoding = trials.objective, seen.space.encoding
-    since = (
-        batch
-        for first, batch in zip(trials.firsts, trials.batches, strict=True)
-        if first >= trials.epoch
-    )
-    is_done = any(batch.origins[0] is Origin.GENERALISING for batch in since)
-    is_done = is_done or len(generalising(trials)) == LEADERS
-    is_plain = encoding.is_plain and not fit.frame.region.rows.size
-    if is_done or seen.only_children or not is_plain or not may_generalise(objective):
-        return None
-    whitener = np.zeros((len(seen.axes), len(fit.frame.centre)))
-    whitener[:, seen.axes] = model.whitener / fit.frame.scales
-    values = model.values(np.zeros((1, len(seen.axes))))[0]
-    train, validation = map(SplitError, values, model.slopes, model.hessians)
-    first, second = objective.weights
-    return generalise(
-        SplitErrors(fit.frame.centre, whitener, train, validation, (first, second), encoding.box)
-    )
-
-
-def _closing(fit: QuadraticFit, state: GuideState) -> Batch | None:
-    """Children near the optimum to hand in, then far ones: the quadratic must hold everywhere."""
-    seen, trials, region = fit.frame.seen, fit.frame.seen.trials, fit.frame.region
-    near = constants.NEAR * max(fit.size, constants.SAME_COST) + 3 * fit.model.least_noise
-    costs = seen.costs[seen.ids != HINT]
-    if (costs <= seen.costs[fit.frame.row] + near * state.level).sum() < LEADERS:
-        shape = _directions(fit, region, near)
-        litter, steps = _children(fit, region, constants.INFORMATIVE_LITTER, shape)
-        is_near = fit.cost_changes(steps) < near / 10
-        order = np.lexsort(
-            (fit.cost_changes(steps), litter.parents[:, 0] == litter.parents[:, 1], ~is_near)
-        )
-        if is_near.any() and len(trials.proposed) < state.due + 3 * LEADERS:
-            return litter.only(order[: seen.count])
-    reaches = np.minimum(
-        region.box.width, constants.BOUNDLESS * (1 + np.abs(fit.model.answers.position))
-    )
-    is_far = (np.abs(fit.frame.steps(seen.points) / reaches) > constants.NEAR).mean(axis=1) > 0.5
-    since = max(state.centre, trials.epoch)
-    checked = (is_far & (seen.ids >= since)).sum() + (trials.states[since:] == State.FAILED).sum()
-    if (
-        checked >= constants.SPOT_CHECKS
-        and len(trials.proposed) + (seen.ids == HINT).sum() >= constants.LEAST_EVIDENCE
-    ):
-        return None
-    litter = fit.frame.litter(
-        constants.INFORMATIVE_LITTER,
-        reaches[:, None] * seen.rng.standard_normal((len(reaches),) * 2) / 2,
-    )
-    litter = litter.only(trials.fresh(litter.candidates))
-    apart = acquisition.farthest(
-        fit.frame.steps_of(litter) / reaches, fit.frame.steps(seen.points) / reaches, seen.count
-    )
-    return replace(litter.only(apart), activity="checking the model far from its optimum")
-
-
-def _findings(fit: QuadraticFit, state: GuideState, hope: float, is_fixed: bool) -> Findings:
-    seen = fit.frame.seen
-    findings = seen.findings_of(state, fit.curvatures if is_fixed else None)
-    findings = replace(findings, expected_gain=hope * state.level if is_fixed else np.nan)
-    if state.noise <= 0:
-        return findings
-    centre = np.zeros((1, len(state.axes)))
-    error = state.level * float(np.sqrt(fit.model.variance(centre)[0]))
-    return stopping.favoured(seen, state, findings, fit.errors(centre)[0], error)
+def _findings(stage: Stage, state: GuideState) -> Findings:
+    fit, is_known = stage.fit, stage.is_last and stage.is_fixed
+    seen, hope = fit.frame.seen, (stage.gain + stage.regret) * state.level
+    findings = seen.findings_of(state, fit.curvatures if is_known else None)
+    findings = replace(findings, expected_gain=hope if is_known else np.nan)
+    return stopping.favoured(seen, state, findings, fit.model, fit.errors)

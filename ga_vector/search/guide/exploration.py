@@ -24,19 +24,14 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState:
     frame, middle = Frame(seen, best, state.units * (high - low) / 2), (low + high) / (high - low)
     points = frame.steps(seen.points) - middle
     is_new = seen.ids >= state.first
-    if (
-        seen.count_since(state.first) >= constants.EXPLORATIONS * len(state.axes) + 3
-        and is_new.any()
-    ):
+    if seen.count_since(state.first) >= len(state.axes) + 3 and is_new.any():
         # Every other descent begins far from the best, unless the best is new.
         is_far = _distances(points, points[[best]]) > constants.ELSEWHERE
-        is_apart = is_new & is_far & (state.descents % constants.FAR_EVERY == 0) & ~is_new[best]
+        is_apart = is_new & is_far & (state.descents % 2 == 0) & ~is_new[best]
         rows = np.flatnonzero(is_apart if is_apart.any() else is_new)
         start = int(seen.ids[rows[seen.costs[rows].argmin()]])
-        return replace(
-            state.descending(start, constants.RESTART_RADIUS),
-            first=start if is_apart.any() else state.first,
-        )
+        first = start if is_apart.any() else state.first
+        return replace(state.descending(start, constants.RESTART_RADIUS), first=first)
 
     failed, pending = (
         frame.steps(seen.points_in(each)) - middle for each in (State.FAILED, State.PENDING)

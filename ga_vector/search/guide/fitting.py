@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from ga_vector.core.arrays import Floats, Indices
+from ga_vector.core.batch import Batch
 from ga_vector.search import constants
 from ga_vector.search.guide import subproblem
 from ga_vector.search.guide.observations import HINT, Frame, Observations
@@ -58,13 +59,11 @@ class QuadraticFit:
             values = np.column_stack([values, seen.candidates**2 @ curvatures / state.level])
         steps = frame.steps(seen.points)
         usable = np.flatnonzero(steps.any(axis=1) & (np.abs(values).max(axis=1) < 1e100))
-        usable = usable[np.argsort(-seen.ids[usable], kind="stable")][
-            : 3 * coefficients(len(state.axes)) + 10
-        ]
-        rows = np.append(
-            frame.row, usable[np.argsort(np.abs(steps[usable]).max(axis=1), kind="stable")]
-        )
-        own = max(state.noise, rounding(seen.errors[rows[:8]]))
+        newest = usable[np.argsort(-seen.ids[usable], kind="stable")]
+        newest = newest[: 3 * coefficients(len(state.axes)) + 10]
+        nearest_first = np.argsort(np.abs(steps[newest]).max(axis=1), kind="stable")
+        rows = np.append(frame.row, newest[nearest_first])
+        own = max(state.noise, rounding(seen.errors[rows]))
         precisions = np.where(
             seen.ids[rows] == HINT, seen.history.noise if seen.history else 0, own
         )
@@ -95,13 +94,13 @@ class QuadraticFit:
 
     @property
     def is_informative(self) -> bool:
-        """Whether the answers vary enough, and are enough, for a good fit to mean something."""
-        answers = self.model.answers
-        spread = np.ptp(answers.values @ answers.weights)
-        return bool(
-            self.model.redundancies.sum() > 2
-            and spread > constants.WILD**1.5 * self.model.least_noise
-        )
+        """Whether answers that check each other differ enough for a good fit to mean something."""
+        answers, redundancies = self.model.answers, self.model.redundancies
+        rises = (answers.values - answers.values[0])[
+            redundancies > constants.NEAR
+        ] @ answers.weights
+        least = constants.TELLING_RISE * self.model.least_noise
+        return bool(redundancies.sum() > 2 and np.abs(rises).max(initial=0) > least)
 
     @property
     def is_ambiguous(self) -> bool:
@@ -130,6 +129,16 @@ class QuadraticFit:
         if self.power == 2:
             values = np.sqrt(np.maximum(4 * self.model.answers.values[0, :count] * values, 0))
         return self.level * values
+
+    def foreseen(self, batch: Batch) -> Batch:
+        return replace(batch, predicted=self.errors(self.frame.steps_of(batch)))
+
+    def directions(self, region: Region, rise: float) -> Floats:
+        """Columns along each of which the cost rises by about so much, or a bound is near."""
+        basis, walls = region.basis(), np.diag(2 / (region.box.width + (region.box.width == 0)))
+        root = np.vstack([self.model.whitener / np.sqrt(rise), walls]) @ basis
+        _, lengths, axes = np.linalg.svd(root, full_matrices=False)
+        return np.asarray(basis @ axes.T / lengths)
 
     def cost_changes(self, steps: Floats) -> Floats:
         changes, gap = self.model.mean(steps), self.frame.seen.trials.objective.gap
@@ -198,19 +207,13 @@ class QuadraticFit:
         side, inner = np.sign(difference(0)), 0.0
         for outer in side * np.geomspace(min(1, np.abs(weights).max() / gap / 4), 1, 6):
             if side * difference(outer) < 0:
-                return (
-                    weights
-                    + float(brentq(difference, inner, outer, xtol=constants.JITTER)) * across
-                )
+                tilt: float = brentq(difference, inner, outer, xtol=constants.JITTER)
+                return weights + tilt * across
             inner = outer
         return weights + float(side) * across
 
     def _lowest(self, weights: Floats, region: Region) -> Floats:
-        step, count, reweighted = (
-            np.zeros(len(self.gradient)),
-            self.frame.seen.errors.shape[1],
-            weights.copy(),
-        )
+        count, reweighted = self.frame.seen.errors.shape[1], weights.copy()
         # Roots of quadratics are minimised by reweighting the quadratics until the two agree.
         for _ in range(10 if self.power == 2 else 1):
             gradient = reweighted @ self.model.slopes @ self.model.whitener

@@ -48,7 +48,7 @@ class History:
                 rows = np.union1d(np.flatnonzero(agrees)[: enough // 2], telling)
                 return cls(candidates[rows], errors[rows], fit.noise, fit, int((~agrees).sum()))
         return cls(
-            candidates[:most], errors[:most], max(constants.UNCHECKED_NOISE, rounding(errors[:8]))
+            candidates[:most], errors[:most], max(constants.UNCHECKED_NOISE, rounding(errors))
         )
 
     def is_confirmed(self, row: int, answer: Floats) -> bool:

@@ -170,7 +170,7 @@ class Frame:
         usual = max(np.median(np.abs(self.seen.costs[:3])), np.quantile(rises, 0.4))
         return np.asarray(~(rises < constants.WILD * (usual or np.inf)))
 
-    def answered_and_failed(self, wary: bool) -> tuple[Floats, Floats]:
+    def answered_and_failed(self, *, wary: bool) -> tuple[Floats, Floats]:
         """The steps to either kind of trial. If `wary`, a wild answer counts as a failure."""
         steps, is_wild = self.steps(self.seen.points), self.is_wild & wary
         failed = self.steps(self.seen.points_in(State.FAILED))
@@ -206,5 +206,5 @@ class Frame:
         return breeder.litter(count)
 
 
-def described(batch: Batch, predicted: Floats) -> Batch:
-    return replace(batch, activity=ACTIVITIES[batch.origins[0]], predicted=predicted)
+def described(batch: Batch) -> Batch:
+    return replace(batch, activity=ACTIVITIES[batch.origins[0]])

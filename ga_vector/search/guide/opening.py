@@ -123,7 +123,7 @@ def _scaling(seen: Observations, state: GuideState) -> tuple[Scaling, Batch | No
         if (id := state.centre if is_start else trials.id_of(candidate[0])) is None:
             middle = Batch.of(ACTIVITY, candidate, Origin.PROBE, state.centre)
         else:  # A start that is far better than the middle was chosen with care.
-            is_bold = not 0 < constants.BOLD_AFTER * cost < _cost(trials, id)
+            is_bold = not 0 < constants.CAREFUL_START * cost < _cost(trials, id)
     ends = trials.errors[[trials.standing_for(id) for id in (state.centre, _base(seen, state))]]
     first, now = np.nan_to_num(np.abs(trials.objective.terms(ends)).sum(axis=1))
     costs = np.abs(trials.costs[state.first :])

@@ -74,11 +74,12 @@ class Scaling:
         )
         is_trusted = change < 0 or (self.is_bold and len(probes) == 1)
         shrink = 1 if is_trusted else min(1, self._shortfall(size)) ** 0.5
-        if constants.GROW and self._shortfall(size) > 1:
+        if self._shortfall(size) > 1:
             unit = min(
-                max(step, self._longest(axis)), step * self._shortfall(size) ** constants.GROW
+                max(step, self._longest(axis)),
+                step * self._shortfall(size) ** constants.EXTRAPOLATION,
             )
-            return unit, size * (unit / step) ** (1 / constants.GROW)
+            return unit, size * (unit / step) ** (1 / constants.EXTRAPOLATION)
         unit = max(step * shrink, self.grains[axis])
         return unit, size * (unit / step) ** 2
 

@@ -1,5 +1,6 @@
 """When a descent is over, what comes after it, and when a run has converged."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from ga_vector.core.trials import State, Trials
 from ga_vector.search import constants
 from ga_vector.search.guide.observations import Observations
 from ga_vector.search.guide.state import GuideState, Phase
+from ga_vector.search.surrogates.base import Surrogate
 from ga_vector.spaces.vector.space import VectorSpace
 
 
@@ -21,9 +23,7 @@ def has_stalled(hope: float, stake: float, behind: float, idle: float) -> bool:
     its last gain, for each coordinate.
     """
     is_spent = hope < constants.PRECISION * stake or behind > constants.HOPELESS * hope
-    return is_spent or idle > (
-        constants.IDLE_SMALL if hope < constants.STALLED * stake else constants.PATIENCE
-    )
+    return is_spent or idle > (1 if hope < constants.STALLED * stake else constants.PATIENCE)
 
 
 def is_over(seen: Observations, state: GuideState, hope: float) -> bool:
@@ -35,12 +35,8 @@ def is_over(seen: Observations, state: GuideState, hope: float) -> bool:
     is_grown = state.incumbent >= 0 and seen.count_since(state.first) > 2 * size + 3
     behind = cost - _cost(trials, state.incumbent) if is_grown and state.noise <= 0 else 0
     is_cramped = not state.radius > constants.PRECISION or not np.isfinite(hope)
-    return is_cramped or has_stalled(
-        hope,
-        stake,
-        behind,
-        state.idle / (size + 3) / (constants.PATIENCE if state.noise > 0 else 1),
-    )
+    idle = state.idle / (size + 3) / (constants.PATIENCE if state.noise > 0 else 1)
+    return is_cramped or has_stalled(hope, stake, behind, idle)
 
 
 def ended(
@@ -110,10 +106,17 @@ def _was_blind(trials: Trials, state: GuideState) -> bool:
 
 
 def favoured(
-    seen: Observations, state: GuideState, findings: Findings, estimate: Floats, error: float
+    seen: Observations,
+    state: GuideState,
+    findings: Findings,
+    model: Surrogate,
+    errors: Callable[[Floats], Floats],
 ) -> Findings:
     """Under noise, the centre is the run's best unless an earlier descent's estimate is lower."""
-    trials = seen.trials
+    if state.noise <= 0:
+        return findings
+    trials, centre = seen.trials, np.zeros((1, len(state.axes)))
+    estimate, error = errors(centre)[0], state.level * float(np.sqrt(model.variance(centre)[0]))
     if state.incumbent >= 0 and findings.favourite >= 0 and findings.favourite < state.first:
         ids = [state.centre, findings.favourite]
         new, old = trials.costs_of(np.array([estimate, findings.estimate]), trials.candidates[ids])

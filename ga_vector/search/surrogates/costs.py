@@ -162,7 +162,7 @@ class GaussNewton(LocalSurrogate):
 def _noises(values: Floats, hinted: Mask) -> Floats:
     """The diagonals of the kernels from `NOISE` on, and then round-off."""
     # A lucky answer near zero is no more exact than its neighbours.
-    values = np.maximum(np.abs(values), np.median(np.abs(values[:9])))
+    values = np.maximum(np.abs(values), np.median(np.abs(values[: constants.NEIGHBOURS])))
     round_off = constants.ROUND_OFF * values
     parts = [np.ones(len(values)), values**2, hinted * values**2]
     return np.array([*parts, round_off**2 + 1e-150])

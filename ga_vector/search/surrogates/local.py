@@ -118,7 +118,7 @@ class LocalProcess:
             for each in (fitted, precision)
         )
         self.amplitudes = reestimated(self.amplitudes, used, expected)
-        if columns.shape[1] == 1 and constants.OUTLYING:
+        if columns.shape[1] == 1:
             # Heavy tails: an answer far above what the others predict counts as that noisy.
             misses = duals[:, 0] / np.diag(precision)
             is_outlier = misses * np.sqrt(np.diag(precision)) > constants.OUTLYING
