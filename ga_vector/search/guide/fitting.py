@@ -163,8 +163,7 @@ class QuadraticFit:
             return None
         row, rest = found
         trials, id = self.frame.seen.trials, int(self.frame.seen.ids[self.rows[row]])
-        explained = self.model.misses**2 / np.maximum(self.model.redundancies, constants.ROUND_OFF)
-        is_alone = (explained > (1 - constants.SAME_COST) * explained[row]).sum() <= 2
+        is_alone = (self._blames > (1 - constants.SAME_COST) * self._blames.max()).sum() <= 2
         if id == HINT or trials.first_of(id) in trials.repeats or not is_alone:
             return None
         step = self.model.answers.steps[[row]] - (self.model.answers.steps[1] if row == 0 else 0)
@@ -173,21 +172,28 @@ class QuadraticFit:
         return id, trials.errors[id] * np.abs(scaled[:count]) ** (1 / self.power)
 
     @cached_property
+    def _blames(self) -> Floats:
+        """The squared standardised residuals of leaving one out (Cook and Weisberg, 1982)."""
+        return self.model.misses**2 / np.maximum(self.model.redundancies, constants.ROUND_OFF)
+
+    @cached_property
     def _without_worst(self) -> tuple[int, Quadratic] | None:
-        """By the standardised residuals of leaving one out (Cook and Weisberg, 1982)."""
-        model, answers = self.model, self.model.answers
-        explained = model.misses**2 / np.maximum(model.redundancies, constants.ROUND_OFF)
-        if not np.isfinite(explained).all() or explained.max() < 0.9 * (model.misses**2).sum():
+        model, answers, trials = self.model, self.model.answers, self.frame.seen.trials
+        if not 0.9 * (model.misses**2).sum() <= self._blames.max() < np.inf:
             return None
-        row = int(explained.argmax())
-        steps, values, precisions = (
-            np.delete(each, row, 0) for each in (answers.steps, answers.values, answers.precisions)
-        )
-        rest = Quadratic(
-            Answers(steps - steps[0], values, answers.weights, precisions, answers.position),
-            model.whitener,
-        )
-        return None if rest.is_contradicted else (row, rest)
+        # A false best near zero looks so exact that the blame falls on its neighbours.
+        is_checked = trials.first_of(self.frame.id) in trials.repeats
+        for row in [0] * (not is_checked) + [int(self._blames.argmax())]:
+            steps, values, precisions = (
+                np.delete(each, row, 0)
+                for each in (answers.steps, answers.values, answers.precisions)
+            )
+            others = Answers(
+                steps - steps[0], values, answers.weights, precisions, answers.position
+            )
+            if not (rest := Quadratic(others, model.whitener)).is_contradicted:
+                return row, rest
+        return None
 
     def _tilted(self, weights: Floats, region: Region) -> Floats:
         """The weights of the smooth sum whose lowest point is also the cost's.
