@@ -10,7 +10,7 @@ import typer
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-from benchmarks.queries import ours, pace, plan, record, results, served, tables, tuning
+from benchmarks.queries import ablation, ours, pace, plan, record, results, served, tables, tuning
 from benchmarks.queries.meter import Meter
 from benchmarks.queries.peers import PEERS
 from benchmarks.queries.problems.families import FAMILIES, Case, cases
@@ -60,6 +60,18 @@ def tune(
     """Run ours on the tuning half, beside the best of the peers' saved runs."""
     for chosen in _chosen(names, Half.TUNING):
         _show(tuning.compare(partial(_ours, search), chosen, each, seeds, jobs))
+
+
+@app.command()
+def ablate(
+    rules: Annotated[list[str] | None, typer.Argument(help="Names or patterns.")] = None,
+    every: Annotated[int, typer.Option(min=1, help="Use one problem in so many.")] = 3,
+    jobs: Jobs = 1,
+) -> None:
+    """Switch each of the guide's rules off in turn, on the tuning half."""
+    known = {name: name for name in ablation.RULES}
+    chosen = [rule for pattern in rules or ["*"] for rule in _matching(pattern, known)]
+    _show(tables.lines(ablation.rows(chosen, every, jobs)))
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """Our own searches, in process, through ask and tell."""
 
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -29,24 +28,6 @@ OURS = {
     UNGUIDED: SearchSettings(guide="none"),
     CLASSIC: SearchSettings(**YAML(typ="safe").load(ROOT / f"configs/{CLASSIC}.yaml")["search"]),
 }
-
-
-def _digest() -> str:
-    package = ROOT / "ga_vector"
-    patterns = (
-        "core/*.py",
-        "search/**/*.py",
-        "spaces/base.py",
-        "spaces/vector/*.py",
-        "settings/*.py",
-    )
-    sources = sorted(path for pattern in patterns for path in package.glob(pattern))
-    texts = [path.read_text() for path in [*sources, Path(__file__)]]
-    return sha256("".join([*texts, repr(OURS)]).encode()).hexdigest()[:12]
-
-
-VERSION = _digest()
-"""Changes with any edit that could change a search. Taken as that code is imported."""
 
 
 def search_for(problem: Problem, name: str, seed: int) -> Search:

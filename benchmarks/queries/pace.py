@@ -45,7 +45,7 @@ def _measure(genes: int, queries: int) -> list[str]:
                 break
             errors = np.array([problem.exact(vector) for vector in batch.candidates])
             began = process_time()
-            search.tell(batch, errors)
+            search.tell(search.trials.add(batch), errors)
             shares += [(asking + process_time() - began) / len(batch)] * len(batch)
             longest = max(longest, asking)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_A_MEGABYTE

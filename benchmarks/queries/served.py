@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +19,10 @@ from benchmarks.queries.problems.families import FAMILIES
 from benchmarks.queries.problems.problem import Problem
 from benchmarks.queries.tables import Row, count, spread
 from ga_vector.core.arrays import Floats
+from ga_vector.core.batch import Origin
+from ga_vector.core.trials import Trials
 from ga_vector.mock.server import MockServer
+from ga_vector.results.saved import SavedRun
 
 RATIOS = (5.657, 1.01, 1.001, 1.000001)
 """The first is the published result on the real surface."""
@@ -48,6 +52,11 @@ CASES = (
             "polynomial-zeros",
         )
     ),
+    *(
+        Case(f"{config}{suffix}", family, config)
+        for config in ("sbx-bred", "roulette-bred")
+        for suffix, family in (("", "surface"), ("-polynomial", "polynomial-overfit"))
+    ),
     Case("history", mispaired=0),
     Case("history-mispaired", mispaired=MISPAIRED),
     Case("rank-classic", config="rank-classic"),
@@ -73,15 +82,18 @@ class _Served:
 
 
 def rows(cases: Sequence[Case], seeds: int, history: Path | None) -> Iterator[Row]:
-    yield ["Case", *(f"Queries to {ratio}" for ratio in RATIOS), "Queries spent", "Final ratio"]
+    marks = [f"Queries to {ratio}" for ratio in RATIOS]
+    yield ["Case", *marks, "Queries spent", "Final ratio", "Bred"]
     for case in cases:
-        runs = [_ratios(case, FIRST_SEED + seed, history) for seed in range(seeds)]
+        made = [_run(case, FIRST_SEED + seed, history) for seed in range(seeds)]
+        runs, bred = zip(*made, strict=True)
         needed = [[_queries_to(ratio, run) for run in runs] for ratio in RATIOS]
         yield [
             case.name,
             *(spread(np.array(queries), count) for queries in needed),
             spread(np.array([len(run) for run in runs]), count),
             spread(np.array([run[-1] for run in runs]), "{:.7g}".format),
+            spread(np.array(bred), "{:.0%}".format),
         ]
 
 
@@ -90,8 +102,8 @@ def _queries_to(ratio: float, run: Floats) -> float:
     return reached[0] + 1 if len(reached) else np.inf
 
 
-def _ratios(case: Case, seed: int, history: Path | None) -> Floats:
-    """After each request in the server's log, the true ratio of the best reply's vector."""
+def _run(case: Case, seed: int, history: Path | None) -> tuple[Floats, float]:
+    """After each request in the server's log, the true ratio of the best reply; and `_bred`."""
     problem = FAMILIES[case.family].problem(seed)
     rng = np.random.default_rng([seed, *b"served"])
     with TemporaryDirectory() as name, MockServer() as server:
@@ -102,14 +114,23 @@ def _ratios(case: Case, seed: int, history: Path | None) -> Floats:
         command = [sys.executable, ROOT / "main.py", "--config", config, "--runs", folder / "runs"]
         if history and case.mispaired is not None:
             command += ["--history", _mispair(history, case.mispaired, rng, folder)]
-        environment = os.environ | {"GA_VECTOR_KEY": "benchmark"}
+        environment = os.environ | {"GA_VECTOR_KEY": "benchmark", "GA_VECTOR_HOME": name}
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"{case.name}, seed {seed}: {done.stdout}{done.stderr}")
+        trials = SavedRun.open(next((folder / "runs").glob("*/"))).trials
     replies = [sum(json.loads(request.body)) for request in server.requests]
     costs = np.array([problem.cost(np.array(request.vector)) for request in server.requests])
     held = [np.argmin(replies[: number + 1]) for number in range(len(replies))]
-    return costs[held] / problem.least
+    ratios = costs[held] / problem.least
+    return ratios, _bred(trials, int(min(_queries_to(RATIOS[1], ratios), len(trials))))
+
+
+def _bred(trials: Trials, until: int) -> float:
+    """The share of children among the queries between the opening probes and this one."""
+    origins = [trials[id].origin for id in range(until)]
+    after = list(dropwhile({Origin.START, Origin.PROBE, Origin.SEED}.__contains__, origins))
+    return after.count(Origin.OFFSPRING) / max(len(after), 1)
 
 
 def _settings(case: Case, problem: Problem, seed: int, url: str) -> dict[str, Any]:

@@ -102,6 +102,8 @@ FIRST_RADIUS, RESTART_RADIUS = 1.5, 0.75
 """Tuned."""
 GROWTH, DECAY, SHRINKAGE, IDLE_SHRINKAGE = 1.6, 0.8, 0.7, 0.92
 """A gain sets the radius by its step's length, or lets it decay; a loss shrinks it. Tuned."""
+FIRST_RESOLUTION, REFINEMENT, FULL_STEP = 1.0, 0.8, 0.7
+"""It falls by the second in each n + 3 steps, none shorter than the third share of it. Tuned."""
 OVERSHOOT = 1.5
 """A child or a rounded step may end so many radii away."""
 RELEVANCE_RATE, CURVATURE_RATE = 0.15, 0.03
@@ -120,6 +122,8 @@ CHILD_BONUS = 1.1
 """A child wins over a step that is worth no more than this many times as much."""
 CROSSING_BONUS = 2.0
 """Likewise a child of two parents over that of one, when the aim is information."""
+STEPPED = 4.0
+GUARD = 1
 ROUGH, SURVEY_LENGTH = 2.0, 3.0
 """A gain below so many standard deviations is hidden; a survey reaches so much farther. Tuned."""
 REACH, NOISY_REACH, SCREENED_REACH = 5.0, 100.0, 2.0

@@ -49,15 +49,21 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
     is_doubtful = (is_over or noise.is_suspected(fit, state)) and not seen.only_children
     if is_doubtful and (twin := noise.twin(seen, state, fit.frame.id, state.units)):
         return replace(twin, findings=findings)
-    if not is_over:
-        shape = doubt.shape * np.sqrt(2 * hope)
-        # Where roughness would hide a step's gain, half of the queries go to a wider survey.
-        is_rough = np.sqrt(model.noise(downhill[:1])[0]) * constants.ROUGH > gain
-        surveys = is_rough and seen.rng.random() < 0.5
-        spread = shape * (constants.SURVEY_LENGTH if surveys else 1)
-        candidates = _candidates(fit, downhill, spread, region, state.radius)
-        if candidates := _allowed(fit, candidates, state.radius, answered, failed):
-            return state.proposing(_chosen(fit, candidates, shape if surveys else None), findings)
+    if is_over:
+        return stopping.ended(seen, state, findings, is_walled)
+    shape, scatter = doubt.shape * np.sqrt(2 * hope), np.sqrt(model.noise(downhill[:1])[0])
+    least, survey = 0.0, None
+    if gain < constants.STEPPED * scatter and fit.is_stepped:
+        # A short step would stay on its plateau, or fall off it by luck.
+        least = state.resolution
+        finer = least * constants.REFINEMENT ** (1 / (len(state.axes) + 3))
+        state = replace(state, radius=max(state.radius, least), resolution=finer)
+    elif gain < constants.ROUGH * scatter and seen.rng.random() < 0.5:
+        # Roughness would hide a step's gain, so half of the queries survey more widely.
+        survey, shape = shape, constants.SURVEY_LENGTH * shape
+    candidates = _candidates(fit, downhill, shape, region, least, state.radius)
+    if candidates := _allowed(fit, candidates, least, state.radius):
+        return state.proposing(_chosen(fit, candidates, survey), findings)
     return stopping.ended(seen, state, findings, is_walled)
 
 
@@ -84,23 +90,30 @@ def _reviewed(state: GuideState, fit: LocalFit) -> GuideState:
 
 
 def _candidates(
-    fit: LocalFit, downhill: Floats, shape: Floats, region: Region, reach: float
+    fit: LocalFit, downhill: Floats, shape: Floats, region: Region, least: float, most: float
 ) -> Batch:
     """The model's steps and the GA's children. Both spread along the columns of `shape`."""
     frame, seen = fit.frame, fit.frame.seen
     if seen.only_children:
         return frame.litter(constants.SCREENED_LITTER // 5, 2 * shape)
-    aside = steps.aside(fit.model, downhill, shape, seen.count, seen.rng)
-    own = frame.batch(np.vstack([downhill, steps.within(aside, region, reach)]), Origin.MODEL)
+    moved = steps.aside(fit.model, downhill, shape, seen.count, seen.rng)
+    if least:
+        moved = np.vstack([moved, steps.level(fit.model, downhill[0], least, seen.rng)])
+    own = frame.batch(np.vstack([downhill, steps.within(moved, region, most)]), Origin.MODEL)
     return Batch.joined([own, frame.litter(constants.LITTER, 2 * shape)])
 
 
-def _allowed(fit: LocalFit, batch: Batch, reach: float, answered: Floats, failed: Floats) -> Batch:
-    """Those that are new, safe and near. An integer's next value is always near."""
+def _allowed(fit: LocalFit, batch: Batch, least: float, most: float) -> Batch:
+    """Those that are new and safe, and of a length within limits. So is an integer's next value."""
     frame, offered = fit.frame, fit.frame.steps_of(batch)
-    is_near = np.linalg.norm(offered, axis=1) <= constants.OVERSHOOT * reach
-    is_near |= (np.abs(offered) * frame.scales <= 1.01 * frame.seen.grains).all(axis=1)
-    batch = batch.only(np.flatnonzero(is_near & feasibility.is_safe(offered, answered, failed)))
+    lengths = np.linalg.norm(offered, axis=1)
+    is_near = lengths <= constants.OVERSHOOT * most
+    is_full = is_near & (lengths >= constants.FULL_STEP * least)
+    is_next = (np.abs(offered) * frame.scales <= 1.01 * frame.seen.grains).all(axis=1)
+    is_safe = feasibility.is_safe(offered, *frame.answered_and_failed(wary=True))
+    batch = batch.only(
+        np.flatnonzero(is_safe & (is_next | (is_full if is_full.any() else is_near)))
+    )
     return batch.only(frame.seen.trials.fresh(batch.candidates))
 
 

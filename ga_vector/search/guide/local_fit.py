@@ -13,6 +13,7 @@ from ga_vector.search.guide.state import GuideState
 from ga_vector.search.surrogates.costs import GaussNewton, LocalSurrogate, WarpedCost
 from ga_vector.search.surrogates.kernels import Kernel
 from ga_vector.search.surrogates.quadratic import coefficients
+from ga_vector.search.surrogates.rounding import rounding
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,16 @@ class LocalFit:
         model = WarpedCost(steps, costs, hinted, whitener, amplitudes, state.power, size)
         return cls(frame, rows, model, state.level)
 
+    @property
+    def is_stepped(self) -> bool:
+        """Whether the answers come rounded, or several are equal."""
+        seen, rows = self.frame.seen, self.rows
+        ties = len(rows) - len(np.unique(seen.costs[rows]))
+        return (
+            ties > len(self.frame.scales) / 4
+            or rounding(seen.errors[rows]) > constants.QUADRATIC_WITHIN
+        )
+
     def errors(self, steps: Floats) -> Floats:
         """What the model expects of each error: its share of the cost's change, and the rest."""
         seen, model, rows = self.frame.seen, self.model, self.rows
@@ -73,7 +84,11 @@ class LocalFit:
         learned = replace(state, scales=scales, amplitudes=model.process.amplitudes)
         if not isinstance(model, WarpedCost):
             return replace(learned, whitener=model.whitener / scales)
-        return replace(learned, whitener=shape / state.scales, power=model.likeliest_power())
+        return replace(
+            learned,
+            whitener=shape / state.scales,
+            power=model.likeliest_power() if constants.GUARD or state.noise <= 0 else 1,
+        )
 
 
 def _nearest(frame: Frame, distances: Floats, is_noisy: bool) -> Indices:

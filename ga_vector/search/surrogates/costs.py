@@ -97,7 +97,10 @@ class WarpedCost(LocalSurrogate):
 
     def likeliest_power(self) -> float:
         """By the likelihood under this fit's kernels, with their scale and the bowl's left free."""
-        if self.process.nugget[0] > (constants.CONFIRMED_WITHIN * self._size) ** 2:
+        if (
+            constants.GUARD
+            and self.process.nugget[0] > (constants.CONFIRMED_WITHIN * self._size) ** 2
+        ):
             return 1.0  # A transform that sets in at a lucky answer would only distort the noise.
         powers, freedom = np.array(constants.POWERS), len(self._rises) - len(self.gradient) - 1
         columns = np.column_stack([self._bowl, *map(self._warped, powers)])
