@@ -73,7 +73,7 @@ TWIN = 1e-9
 
 # --- The local process
 
-AMPLITUDES = np.array([0.25, 0.01, 0.1, 0.03, 1e-4, 1e-4, 1e-3, 1e-7, 0, 0])
+AMPLITUDES = np.array([0.25, 0.01, 0.1, 0.03, 1e-4, 1e-4, 0, 1e-3, 1e-7, 0, 0])
 """Of each `Kernel`, at first: mostly a quadratic. The answers soon overrule them."""
 CURVATURE_DOUBT = 0.25
 """The metric was learned from the same answers, so it is never trusted more than this."""
@@ -114,6 +114,15 @@ STEP_SHARES = (2, 1.4, 1, 0.7, 0.5, 0.3, 0.1)
 NEWTON_SHARES, ASIDE_SHARES = (1, 0.5, 0.2), (1, 0.3, 0.1)
 """The lengths along each kind of step at which the whole model is consulted."""
 
+# --- Valleys
+
+VALLEY_AFTER, VALLEY_CONDITION = 3.0, 10.0
+"""After so many times n + 3 trials, a metric this much longer than wide shows a valley. Tuned."""
+VALLEY_DOUBT, VALLEY_RIPPLES = 4.0, 1e-4
+"""There the least amplitude of the curvature, and the first of the ripples. Tuned."""
+VALLEY_ODDS = 1.5
+"""And a step must gain this many times its regret, or the query goes to information. Tuned."""
+
 # --- Acquisition
 
 OPTIMISM = 2.0
@@ -122,10 +131,10 @@ CHILD_BONUS = 1.1
 """A child wins over a step that is worth no more than this many times as much."""
 CROSSING_BONUS = 2.0
 """Likewise a child of two parents over that of one, when the aim is information."""
-STEPPED = 4.0
-GUARD = 1
-ROUGH, SURVEY_LENGTH = 2.0, 3.0
-"""A gain below so many standard deviations is hidden; a survey reaches so much farther. Tuned."""
+ROUGH, STEPPED = 2.0, 4.0
+"""Standard deviations below which a gain is hidden by roughness, or by steps. Tuned."""
+SURVEY_LENGTH = 3.0
+"""A survey reaches this many times as far as the minimiser is in doubt. Tuned."""
 REACH, NOISY_REACH, SCREENED_REACH = 5.0, 100.0, 2.0
 """How far a quadratic's children spread: to fix it, to do so above noise, and to step on it."""
 

@@ -61,6 +61,8 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
     elif gain < constants.ROUGH * scatter and seen.rng.random() < 0.5:
         # Roughness would hide a step's gain, so half of the queries survey more widely.
         survey, shape = shape, constants.SURVEY_LENGTH * shape
+    elif state.is_in_valley and gain < constants.VALLEY_ODDS * doubt.regret:
+        survey = shape
     candidates = _candidates(fit, downhill, shape, region, least, state.radius)
     if candidates := _allowed(fit, candidates, least, state.radius):
         return state.proposing(_chosen(fit, candidates, survey), findings)

@@ -47,6 +47,8 @@ class LocalFit:
         if objective.residuals and not objective.shrinkage:
             residuals = seen.errors[rows] * np.sqrt(np.array(objective.weights) / state.level)
             return cls(frame, rows, GaussNewton(steps, residuals, hinted, amplitudes), state.level)
+        doubt = constants.VALLEY_DOUBT if state.is_in_valley else constants.CURVATURE_DOUBT
+        amplitudes[Kernel.CURVATURE] = max(amplitudes[Kernel.CURVATURE], doubt)
         costs = seen.costs[rows] / state.level
         size = float(np.median(np.abs(costs[: constants.NEIGHBOURS if state.noise > 0 else 1])))
         model = WarpedCost(steps, costs, hinted, whitener, amplitudes, state.power, size)
@@ -84,11 +86,20 @@ class LocalFit:
         learned = replace(state, scales=scales, amplitudes=model.process.amplitudes)
         if not isinstance(model, WarpedCost):
             return replace(learned, whitener=model.whitener / scales)
-        return replace(
-            learned,
-            whitener=shape / state.scales,
-            power=model.likeliest_power() if constants.GUARD or state.noise <= 0 else 1,
-        )
+        learned = replace(learned, whitener=shape / state.scales, power=model.likeliest_power())
+        if state.is_in_valley or not self._shows_valley(state):
+            return learned
+        # Ripples that are as short along the valley as across it would forbid every long step.
+        amplitudes = learned.amplitudes.copy()
+        amplitudes[[Kernel.RIPPLES, Kernel.SCALED_RIPPLES]] = constants.VALLEY_RIPPLES, 0
+        return replace(learned, amplitudes=amplitudes)
+
+    def _shows_valley(self, state: GuideState) -> bool:
+        trials = self.frame.seen.count_since(state.first)
+        if trials <= constants.VALLEY_AFTER * (len(state.axes) + 3) or state.noise > 0:
+            return False
+        is_narrow = np.linalg.cond(self.model.whitener) > constants.VALLEY_CONDITION
+        return bool(is_narrow) and not self.is_stepped
 
 
 def _nearest(frame: Frame, distances: Floats, is_noisy: bool) -> Indices:

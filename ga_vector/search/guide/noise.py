@@ -69,6 +69,6 @@ def modelled(seen: Observations, state: GuideState) -> GuideState:
     if state.noise <= 0 or state.amplitudes[Kernel.RELATIVE_NOISE]:
         return state
     amplitudes, size = constants.AMPLITUDES.copy(), seen.costs.min() / state.level
-    amplitudes[Kernel.RIPPLES] = 0
+    amplitudes[Kernel.SCALED_RIPPLES] = 0
     amplitudes[[Kernel.NOISE, Kernel.RELATIVE_NOISE]] = (state.noise * size) ** 2, state.noise**2
     return replace(state.descending(state.centre, constants.RESTART_RADIUS), amplitudes=amplitudes)

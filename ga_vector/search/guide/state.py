@@ -8,6 +8,7 @@ import numpy as np
 from ga_vector.core.arrays import Floats, Indices, Stored, empty
 from ga_vector.core.batch import Batch, Findings
 from ga_vector.search import constants
+from ga_vector.search.surrogates.kernels import Kernel
 
 TWIN = -1
 """The place of a probe that measures the noise."""
@@ -72,6 +73,10 @@ class GuideState(Stored):
     """How many descents in a row have ended at its cost."""
     epoch: int = 0
     """That of the trials, when the evidence for convergence began to be gathered."""
+
+    @property
+    def is_in_valley(self) -> bool:
+        return bool(self.amplitudes[Kernel.RIPPLES])
 
     def descending(self, centre: int, radius: float) -> "GuideState":
         """The start of a local descent, knowing only what the probes showed."""

@@ -7,7 +7,6 @@ import numpy as np
 from ga_vector.core.arrays import Floats, Mask
 from ga_vector.search import constants
 from ga_vector.search.surrogates import metric
-from ga_vector.search.surrogates.kernels import Kernel
 from ga_vector.search.surrogates.local import LocalProcess
 
 
@@ -59,8 +58,6 @@ class WarpedCost(LocalSurrogate):
     ) -> None:
         self._whitener, self._rises, self._size = whitener, costs - costs[0], size
         self._bowl, self._power = self._bowl_at(steps), power
-        amplitudes = amplitudes.copy()
-        amplitudes[Kernel.CURVATURE] = max(amplitudes[Kernel.CURVATURE], constants.CURVATURE_DOUBT)
         warped = self._warped(power)
         noises = _noises(costs * np.exp(self._log_slopes(power)), hinted)
         self.process = LocalProcess(
@@ -97,10 +94,7 @@ class WarpedCost(LocalSurrogate):
 
     def likeliest_power(self) -> float:
         """By the likelihood under this fit's kernels, with their scale and the bowl's left free."""
-        if (
-            constants.GUARD
-            and self.process.nugget[0] > (constants.CONFIRMED_WITHIN * self._size) ** 2
-        ):
+        if self.process.nugget[0] > (constants.CONFIRMED_WITHIN * self._size) ** 2:
             return 1.0  # A transform that sets in at a lucky answer would only distort the noise.
         powers, freedom = np.array(constants.POWERS), len(self._rises) - len(self.gradient) - 1
         columns = np.column_stack([self._bowl, *map(self._warped, powers)])

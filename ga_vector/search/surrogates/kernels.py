@@ -23,11 +23,12 @@ class Kernel(IntEnum):
     """Smooth departures from a quadratic, in the metric."""
     SCALED_BENDS = 5
     RIPPLES = 6
-    """Rougher ones, such as kinks."""
-    NOISE = 7
+    """Rougher ones, such as kinks: in the metric within a valley, and otherwise in the scales."""
+    SCALED_RIPPLES = 7
+    NOISE = 8
     """This and the rest differ at random from one answer to the next, as steps seem to."""
-    RELATIVE_NOISE = 8
-    HINT_NOISE = 9
+    RELATIVE_NOISE = 9
+    HINT_NOISE = 10
 
 
 def kernels(left: Floats, right: Floats | None, whitener: Floats) -> Floats:
@@ -44,7 +45,8 @@ def kernels(left: Floats, right: Floats | None, whitener: Floats) -> Floats:
             squares,
             _quintic(x, y, inner, apart),
             _quintic(u, v, scaled_inner, scaled_apart),
-            scaled_apart**2 * scaled_apart - u**3 - v**3 + 3 * scaled_inner * (u + v),
+            _cubic(x, y, inner, apart),
+            _cubic(u, v, scaled_inner, scaled_apart),
         ]
     )
 
@@ -56,6 +58,12 @@ def _geometry(left: Floats, right: Floats | None) -> tuple[Floats, Floats, Float
         return x, x, x**2, np.zeros(len(x))
     x, y, inner = x[:, None], np.linalg.norm(right, axis=1), left @ right.T
     return x, y, inner, np.sqrt(np.maximum(x**2 + y**2 - 2 * inner, 0))
+
+
+def _cubic(x: Floats, y: Floats, inner: Floats, apart: Floats) -> Floats:
+    """The polyharmonic spline r³, less its Taylor terms up to first order on either side."""
+    spline: Floats = apart**2 * apart - x**3 - y**3 + 3 * inner * (x + y)
+    return spline
 
 
 def _quintic(x: Floats, y: Floats, inner: Floats, apart: Floats) -> Floats:

@@ -95,7 +95,7 @@ class LocalProcess:
     def relevances(self) -> Floats:
         """For each coordinate, the log likelihood's slope in the log of its inverse scale."""
         steps = self._steps
-        rates = 3 * self.amplitudes[Kernel.RIPPLES] * cdist(steps, steps)
+        rates = 3 * self.amplitudes[Kernel.SCALED_RIPPLES] * cdist(steps, steps)
         rates *= self.duals @ self.duals.T / self.duals.shape[1] - self._precision()
         relevances: Floats = rates.sum(axis=1) @ steps**2 - ((rates @ steps) * steps).sum(axis=0)
         return relevances
