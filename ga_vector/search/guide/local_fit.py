@@ -95,11 +95,12 @@ class LocalFit:
         return replace(learned, amplitudes=amplitudes)
 
     def _shows_valley(self, state: GuideState) -> bool:
-        trials = self.frame.seen.count_since(state.first)
-        if trials <= constants.VALLEY_AFTER * (len(state.axes) + 3) or state.noise > 0:
+        """Once there are rows enough, a narrow metric more often means a kink or a ripple."""
+        trials, size = self.frame.seen.count_since(0), len(state.axes)
+        if not constants.VALLEY_AFTER * (size + 3) < trials < 1.5 * coefficients(size):
             return False
         is_narrow = np.linalg.cond(self.model.whitener) > constants.VALLEY_CONDITION
-        return bool(is_narrow) and not self.is_stepped
+        return bool(is_narrow) and state.noise <= 0 and not self.is_stepped
 
 
 def _nearest(frame: Frame, distances: Floats, is_noisy: bool) -> Indices:
