@@ -6,6 +6,7 @@ The names below are the library. Each is imported on first use, so the command l
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.2.0"
 __all__ = [
     "Choice",
     "Float",

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,8 @@ def test_a_script_that_takes_every_name_from_the_renamed_client_runs(tmp_path, m
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     output = subprocess.check_output([sys.executable, "search.py"], cwd=tmp_path, text=True)
     assert output == "2 requests\n"
+
+
+def test_the_version_flag_gives_the_projects_version(cli):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert cli("--version") == (0, f"ga-vector {project['version']}\n", "")

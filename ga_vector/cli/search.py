@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from ga_vector import __version__
 from ga_vector.cli.shell import EXIT_STATUS, RUNS, Assignments, Seed, find_run, program
 from ga_vector.core.errors import InputError
 
@@ -19,6 +20,12 @@ if TYPE_CHECKING:
     from ga_vector.core.progress import Outcome
 
 START_OR_RESUME = "Give either --config FILE, to start a run, or --resume RUN, to go on."
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"ga-vector {__version__}")
+        raise typer.Exit
 
 
 def search(
@@ -55,6 +62,9 @@ def search(
     ] = False,
     as_json: Annotated[
         bool, Option("--json", help="Put one JSON object on standard output.")
+    ] = False,
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
     """A genetic algorithm for tuning weights when every query costs money.
