@@ -1,5 +1,6 @@
 """What to do after a run: whether more queries should help, what to hand in, and the commands."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def outlook(trials: Trials) -> str:
     lately = sum(len(trials.batches[place]) for place in generations)
     count = min(len(least) - 1, max(round(RECENT_SHARE * len(least)), LEAST_RECENT, lately))
     size, recent = abs(float(least[-1])), float(least[-1 - count] - least[-1])
-    stake = min(size, float(least[0] - least[-1])) or size or 1
+    stake = _stake(size, whole_gain=float(least[0] - least[-1]))
     expected = float(np.nan_to_num(trials.findings.expected_gain)) / 2
     gained = f"The last {count:,} answers gained {_amount(recent, size)}"
     if expected > max(recent, NEGLIGIBLE * stake):
@@ -43,6 +44,13 @@ def outlook(trials: Trials) -> str:
     if max(recent, expected) > NEGLIGIBLE * stake:
         return f"More queries may help a little. {gained}."
     return f"More queries are unlikely to help much. {gained}."
+
+
+def _stake(size: float, whole_gain: float) -> float:
+    """What a gain is measured against. Near an optimum of 0, round-off must not look large."""
+    # Capped, or one wild first answer would make every later gain look like round-off.
+    round_off = sys.float_info.epsilon * min(whole_gain, 1)
+    return max(min(size, whole_gain) or size or 1, round_off / NEGLIGIBLE)
 
 
 def _amount(half: float, size: float) -> str:
