@@ -1,4 +1,4 @@
-"""Every Python example in the manual runs: a page's in order, in a folder fresh from `init`."""
+"""The manual's links resolve, and its examples run in order, in a folder fresh from `init`."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import re
 import runpy
 import shlex
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,28 @@ WITH_COMMANDS = [
 ]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.(?:py|yaml))\n")
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)")
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from headings. A repeated heading gets a number."""
+    headings = re.findall(r"(?m)^#+ +(.*)", prose(page))
+    slugs = Counter(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)
+    return {*slugs, *(f"{slug}-{n}" for slug, count in slugs.items() for n in range(1, count))}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_relative_links_and_anchors_resolve(page):
+    broken = []
+    for path, anchor in LINK.findall(prose(page)):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{path}#{anchor}")
+    assert not broken
 
 
 def blocks(page, language):
