@@ -40,7 +40,7 @@ def write(file, form, rows, genes, digits):
 def read(file, genes):
     """The rows read, the CPU seconds, and this process's peak memory in MB."""
     began = time.process_time()
-    rows = len(History(file, genes, NAMES, lambda vectors: abs(vectors) <= 10).hints().errors)
+    rows = len(History(file, genes, NAMES, lambda vectors: abs(vectors) <= 10).errors)
     seconds = time.process_time() - began
     return rows, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

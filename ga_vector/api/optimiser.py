@@ -22,13 +22,13 @@ from ga_vector.api.arguments import (
 from ga_vector.api.result import best_of
 from ga_vector.api.telling import add_given, errors_of, paired
 from ga_vector.assembly.searches import build_search, late_opening, read_hints
+from ga_vector.core.arrays import users_copy
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.progress import Scored
 from ga_vector.core.secrets import brief
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
-from ga_vector.evaluators.function import users_copy
 from ga_vector.loop.announcer import as_answered
 from ga_vector.loop.proposals import hand_out
 from ga_vector.loop.target import at_target

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ga_vector.api.arguments import StrPath
-from ga_vector.core.arrays import Floats, Genes, Indices
+from ga_vector.core.arrays import Floats, Genes, Indices, users_copy
 from ga_vector.core.batch import NO_PARENT
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import some_of
 from ga_vector.core.progress import Scored, Value
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State, Trials
-from ga_vector.evaluators.function import users_copy
+from ga_vector.core.wording import some_of
 from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
 from ga_vector.search import recommend

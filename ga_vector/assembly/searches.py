@@ -8,7 +8,7 @@ from ga_vector.assembly.spaces import build_space
 from ga_vector.core.batch import Batch, Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
-from ga_vector.inputs.sheet import counted
+from ga_vector.core.wording import counted
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.search import Search
 from ga_vector.search.strategies import STRATEGIES
@@ -66,4 +66,4 @@ def read_hints(settings: Settings, history: Path, names: Sequence[str]) -> tuple
     )
     broken = int((~keeps(region, read.vectors)).sum())
     notes = read.notes + [f"Outside the constraints: {counted(broken, 'row')}."] * bool(broken)
-    return read.hints(), f"{history.name}: {' '.join(notes)}"
+    return Hints(read.vectors, read.errors), f"{history.name}: {' '.join(notes)}"

@@ -9,6 +9,7 @@ from typer import Option
 
 from ga_vector.cli.shell import Run, find_run, program
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import MOST_NAMED
 
 if TYPE_CHECKING:
     from ga_vector.loop.by_hand import ManualRun
@@ -73,7 +74,5 @@ def _listed(manual: "ManualRun", heading: str, ids: list[int]) -> Iterator[str]:
 
 
 def _wanted(manual: "ManualRun") -> str:
-    from ga_vector.core.objective import MOST_NAMED
-
     names = manual.trials.objective.names
     return " ".join(names).upper() if len(names) <= MOST_NAMED else "VALUE..."

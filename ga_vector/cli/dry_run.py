@@ -11,9 +11,10 @@ from ga_vector.core.arrays import Genes
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
+from ga_vector.core.wording import counted
 from ga_vector.settings.run import Settings
 from ga_vector.store.journal import Journal
-from ga_vector.views.words import counted, printable
+from ga_vector.views.words import printable
 
 
 def dry_run(settings: Settings, history: Path | None, resume: Path | None, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ga_vector.core.errors import InputError
+from ga_vector.core.wording import counted
 
 # pyproject.toml copies the same three into a wheel, under `starter`.
 STARTER = ("config", "configs", "client.py")
@@ -34,7 +35,7 @@ def init(
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror}.") from None
     typer.echo(
-        f"Wrote {written} file{'s' * (written != 1)} in {printable(str(folder.resolve()))}.\n"
+        f"Wrote {counted(written, 'file')} in {printable(str(folder.resolve()))}.\n"
         "Describe your problem in config/problem.yaml, or try the mock as it is:\n\n"
         f"  cd {printable(command_line(folder))}\n"
         "  ga-vector --config configs/sbx.yaml"

@@ -7,6 +7,7 @@ import typer
 
 from ga_vector.cli.shell import find_run
 from ga_vector.core.errors import InputError
+from ga_vector.core.wording import counted
 
 
 def merge(
@@ -22,7 +23,7 @@ def merge(
     from ga_vector.store.journal import Journal, stored_settings
     from ga_vector.store.ledger import Ledger
     from ga_vector.views.status import quota_lines
-    from ga_vector.views.words import counted, printable
+    from ga_vector.views.words import printable
 
     # `runs/*` also names files, such as the ledger of release 0.1.0.
     for run in [run for run in map(find_run, runs) if not run.is_file()] or runs:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ga_vector.cli.shell import Run, find_run
 from ga_vector.core.errors import InputError
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import some_of
 
 # So that -0.5 is a value, and no unknown option.
 PARSING = {"ignore_unknown_options": True}
@@ -26,7 +27,6 @@ def tell(
     ] = False,
 ) -> None:
     """Record the score of a manual run's trial, in any order and on any day."""
-    from ga_vector.core.objective import some_of
     from ga_vector.loop.by_hand import ManualRun
     from ga_vector.search import recommend
     from ga_vector.views.words import HEADLINES, number

@@ -39,6 +39,11 @@ def empty(dtype: type = float) -> Any:
     return field(default_factory=lambda: np.empty(0, dtype))
 
 
+def users_copy(genes: Genes) -> Genes:
+    """Genes that are safe to change in place, and whose integers do not overflow in a sum."""
+    return genes.astype(float if genes.dtype.kind == "f" else int)
+
+
 class GrowingArray:
     """An array that grows by doubling, so that adding a row takes constant time."""
 

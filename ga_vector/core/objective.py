@@ -1,27 +1,17 @@
 """How named errors become one number."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Genes
-
-MOST_NAMED = 6
-"""More errors than this are counted, where they would be listed."""
+from ga_vector.core.wording import MOST_NAMED
 
 
 def numbered(count: int) -> tuple[str, ...]:
     """The names of errors that were given none."""
     names = tuple(f"error{number}" for number in range(1, count + 1))
     return {1: ("value",), 2: ("train", "validation")}.get(count, names)
-
-
-def some_of(items: Sequence[str]) -> str:
-    """A list that stays short however many errors there are."""
-    if len(items) <= MOST_NAMED:
-        return ", ".join(items)
-    return f"{', '.join(items[: MOST_NAMED // 2])}, … {len(items) - MOST_NAMED // 2:,} more"
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from ga_vector.core.arrays import Floats
-from ga_vector.core.objective import numbered, some_of
+from ga_vector.core.objective import numbered
 from ga_vector.core.secrets import brief
+from ga_vector.core.wording import some_of
 from ga_vector.evaluators.base import EvaluatorSection
 
 UNNAMED = numbered(1)

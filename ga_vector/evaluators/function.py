@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, Literal, Self, cast
 
-from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.arrays import Floats, Genes, users_copy
 from ga_vector.core.errors import InputError
 from ga_vector.core.secrets import brief
 from ga_vector.evaluators.answers import NamedErrors, batch_errors_in, errors_in, is_blank, names_in
@@ -80,11 +80,6 @@ class Function(Evaluator):
             return names_in(cast(list[object], answer)[0] if is_row else answer)
         except ValueError as error:
             raise InputError(f"From the function, {error}.") from None
-
-
-def users_copy(genes: Genes) -> Genes:
-    """Genes that are safe to change in place, and whose integers do not overflow in a sum."""
-    return genes.astype(float if genes.dtype.kind == "f" else int)
 
 
 class _Imported:

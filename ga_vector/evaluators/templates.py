@@ -11,8 +11,8 @@ from typing import Any
 
 from ga_vector.core.arrays import Genes
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import some_of
 from ga_vector.core.secrets import brief
+from ga_vector.core.wording import some_of
 from ga_vector.spaces.vector.parameters import Naming
 
 WHOLE = "candidate"

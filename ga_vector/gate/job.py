@@ -4,6 +4,7 @@ from math import isfinite
 from time import monotonic
 
 from ga_vector.core.arrays import Genes
+from ga_vector.core.wording import counted
 from ga_vector.evaluators.base import Errors, Evaluator, Failure, Rejected, Unusable
 
 # A job comes back after this long, so that answers are saved and work is shared out again.
@@ -47,4 +48,4 @@ def _checked(evaluator: Evaluator, errors: Errors, width: int) -> Result:
         return numbers
     # A server may garble one reply, but a function would say the same again.
     failure = Unusable if evaluator.account else Rejected
-    return failure(f"expected {width} finite number{'s' * (width != 1)}, and got {numbers[:5]}")
+    return failure(f"expected {counted(width, 'finite number')}, and got {numbers[:5]}")

@@ -1,1 +1,1 @@
-"""Users' files: `files` reads each into a `sheet` of named columns, which then get roles."""
+"""Users' files: `files` reads each into a `sheet` of named columns, where `vectors` finds genes."""

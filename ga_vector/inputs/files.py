@@ -1,4 +1,4 @@
-"""Opening a user's file, as text or as a sheet. Its content tells its format, not its extension."""
+"""Opening a user's file, as text, a sheet or numbers. Its content tells its format."""
 
 import csv
 import gzip
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.names import Role, role
 from ga_vector.inputs.notation import Notation, plain
@@ -40,6 +41,19 @@ def read_sheet(file: Path, max_bytes: int = MAX_BYTES, max_rows: int = MAX_ROWS)
             rows = ((at, row) for at, line in lines if line for row in _records(load(line)))
             return Sheet(file, rows, "line", max_rows, "")
     return Sheet(file, text_rows(content, notation, file), "line", max_rows, content)
+
+
+def read_table(file: Path) -> Floats:
+    """Numbers as `(rows, columns)`, less a column that is headed as the index."""
+    sheet = read_sheet(file)
+    columns = [c for c in sheet.columns if c.name.lower() not in ("index", "id", "unnamed: 0")]
+    columns = [c for c in columns if c.numeric or (c.name and len(c.cells) * 2 > sheet.height)]
+    join = sheet.stacked if any(column.width > 1 for column in columns) else sheet.side_by_side
+    cells = join(columns) if columns else np.empty((0, 0), int)
+    table = sheet.values(cells)
+    for row in cells[~np.isfinite(table).all(axis=1)]:
+        raise sheet.mistake(row.max(), "has an empty cell, NaN or infinity. Fill or remove it.")
+    return table
 
 
 def _read_bytes(file: Path, limit: int) -> bytes:

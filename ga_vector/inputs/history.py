@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Indices, Mask
-from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
+from ga_vector.core.wording import counted
 from ga_vector.inputs.files import read_sheet
-from ga_vector.inputs.genes import FREE, Finder, Parameters, counts_up, series
 from ga_vector.inputs.names import FINISHED, UNFINISHED, Role, subject, words
-from ga_vector.inputs.sheet import Column, counted, having, titles
+from ga_vector.inputs.sheet import Column, having, titles
+from ga_vector.inputs.vectors import FREE, Finder, Parameters, counts_up, series
 
 Sources = dict[tuple[str, ...], Column]  # each column of errors, under the errors that it holds
 _ADVICE = "To name the columns, set space.history_columns: {genes: [...], errors: [...]}."
@@ -56,9 +56,6 @@ class History:
         outside = f"{(~holds(self.vectors)).any(axis=1).sum() or 'none'} outside the bounds"
         self.notes.append(f"Kept {counted(len(table), 'row')} as hints, {outside}.")
 
-    def hints(self) -> Hints:
-        return Hints(self.vectors, self.errors)
-
     def _roles(self, genes: list[Column], errors: list[Column]) -> tuple[list[Column], Sources]:
         """The columns of genes and of errors, where the user has not given them."""
         finder, columns = self._finder, self._sheet.columns
@@ -72,9 +69,8 @@ class History:
         if unnamed and (not genes or (alike and not genes[0].name)):
             return self._bare(having(columns, *FREE))
         if not genes:
-            raise finder.doubt(
-                f"needs {counted(self._genes, 'gene')} a row, and has {titles(rest)}."
-            )
+            wanted = counted(self._genes, "gene")
+            raise finder.unclear(f"needs {wanted} a row, and has {titles(rest)}.")
         needed = [error for error in self._names if not any(error in held for held in sources)]
         return genes, sources | (self._unnamed(needed, rest, genes[0]) if needed else {})
 
@@ -88,7 +84,7 @@ class History:
             if readings := readings + [f for f in series(pool) if len(f) == each > 1]:
                 return self._in_order(self._finder.only(readings, " and ".join(needed)), needed)
         wanted = f"needs {counted(len(self._names), 'error')} a vector ({', '.join(self._names)})"
-        raise self._finder.doubt(f"{wanted}. What else it has: {titles(rest)}.")
+        raise self._finder.unclear(f"{wanted}. What else it has: {titles(rest)}.")
 
     def _in_order(self, columns: list[Column], needed: Sequence[str]) -> Sources:
         """A column for each error, or one for all in an order that its name or a title may give."""
@@ -102,7 +98,7 @@ class History:
         """Rows of plain numbers, cut into a vector and its errors, less an index and a fitness."""
         sheet, genes, width = self._sheet, self._genes, self._genes + len(self._names)
         if not (most := max(columns, key=lambda column: column.cells.size, default=None)):
-            raise self._finder.doubt("holds no vector with its errors.")
+            raise self._finder.unclear("holds no vector with its errors.")
         alike = [column for column in columns if column.width == most.width]
         table = sheet.side_by_side(alike) if most.name and most.width == 1 else sheet.stacked(alike)
         if 2 * table.shape[1] == 2 * genes == width and len(table) % 2 == 0:
@@ -130,19 +126,16 @@ class History:
         inside = [self._holds(self._sheet.numbers[genes]).all(1).mean() for genes, _ in cuts]
         negative = [self._sheet.numbers[errors] < 0 for _, errors in cuts]
         signs = [bool(each.any()) for each in negative]
-        if inside[1] <= 0.5:
-            return cuts[0] if inside[0] > 0.5 or signs == [False, True] else None
-        if signs == [False, True] and inside[0] > 0.5:
-            return cuts[0]
+        if sum([inside[0] > 0.5, inside[1] <= 0.5, signs == [False, True]]) >= 2:
+            return cuts[0]  # two of three clues put the genes first
         # Errors seldom come first, and a log from wider bounds looks much as if they did.
         is_plain = inside == [0, 1] and signs[1] == negative[1].all()
-        return cuts[1] if is_plain or signs == [True, False] else None
+        return cuts[1] if inside[1] > 0.5 and (is_plain or signs == [True, False]) else None
 
     def _pair(self, genes: list[Column], sources: Sources) -> None:
         sheet, held = self._sheet, [error for errors in sources for error in errors]
-        vectors = (
-            sheet.stacked(genes) if genes[0].width == self._genes else sheet.side_by_side(genes)
-        )
+        join = sheet.stacked if genes[0].width == self._genes else sheet.side_by_side
+        vectors = join(genes)
         errors = np.hstack([sheet.pair(vectors.max(1), c, len(e)) for e, c in sources.items()])
         self._cells = np.hstack([vectors, errors[:, list(map(held.index, self._names))]])
         # Any other list is a slip in a row that lacks its errors, or under a name that is in use.

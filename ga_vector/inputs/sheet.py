@@ -11,6 +11,7 @@ import numpy as np
 
 from ga_vector.core.arrays import Floats, Indices
 from ga_vector.core.errors import InputError
+from ga_vector.core.wording import counted
 from ga_vector.inputs.names import Role, role
 from ga_vector.inputs.notation import Cell
 
@@ -119,8 +120,9 @@ class Sheet:
         is_used[used] = True
         partly = [column for column in spare if is_used[column.cells].any()]
         wholly = [column for column in spare if column not in partly]
-        parts = [titles(wholly)] * bool(wholly) + [f"the rest of {titles(partly)}"] * bool(partly)
-        return [f"Left out, as neither genes nor their errors: {'; '.join(parts)}."] * bool(spare)
+        parts = [titles(wholly)] if wholly else []
+        parts += [f"the rest of {titles(partly)}"] if partly else []
+        return parts and [f"Left out, as neither genes nor their errors: {'; '.join(parts)}."]
 
 
 def having(columns: Iterable[Column], *roles: Role) -> list[Column]:
@@ -130,7 +132,3 @@ def having(columns: Iterable[Column], *roles: Role) -> list[Column]:
 def titles(columns: Sequence[Column], most: int = 20) -> str:
     shown = [repr(c.name[:40]) if c.name else counted(c.width, "unnamed number") for c in columns]
     return ", ".join(shown[:most] + [f"{len(shown) - most:,} more"] * (len(shown) > most)) or "none"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

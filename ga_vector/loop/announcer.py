@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from math import inf, nan
 
+from ga_vector.core.arrays import users_copy
 from ga_vector.core.progress import Scored, Wait
 from ga_vector.core.trials import Trials
 from ga_vector.evaluators.base import Failure
-from ga_vector.evaluators.function import users_copy
 from ga_vector.gate.listener import Listener
 from ga_vector.search import recommend
 from ga_vector.store.journal import Journal

@@ -14,9 +14,9 @@ from ga_vector.assembly.searches import build_search, read_hints
 from ga_vector.core.agreement import Scrutiny
 from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import some_of
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
+from ga_vector.core.wording import counted, some_of
 from ga_vector.evaluators.manual import ManualSettings
 from ga_vector.loop.announcer import note_best
 from ga_vector.loop.proposals import hand_out
@@ -26,7 +26,6 @@ from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.records import Fate, Purpose
-from ga_vector.views.words import counted
 
 
 def standing(journal: Journal, settings: Settings) -> Stop:

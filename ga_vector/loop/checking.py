@@ -3,8 +3,8 @@
 from contextlib import nullcontext
 
 from ga_vector.core.batch import Batch
-from ga_vector.core.objective import some_of
 from ga_vector.core.trials import State
+from ga_vector.core.wording import some_of
 from ga_vector.gate.gate import Gate
 from ga_vector.loop.context import RunContext
 from ga_vector.search import checks

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.inputs.tables import read_table
+from ga_vector.inputs.files import read_table
 from ga_vector.mock.surfaces import Surface
 
 SPLITS = 3

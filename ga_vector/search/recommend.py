@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ga_vector.core.arrays import Genes, Indices
+from ga_vector.core.arrays import Genes, Indices, users_copy
 from ga_vector.core.batch import Origin
 from ga_vector.core.objective import Objective
 from ga_vector.core.progress import Scored
@@ -73,7 +73,7 @@ def scored(trials: Trials, id: int) -> Scored:
     is_estimate = id == findings.favourite
     errors = findings.estimate if is_estimate else trials.errors[id]
     return Scored(
-        candidate.astype(float if candidate.dtype.kind == "f" else int),
+        users_copy(candidate),
         dict(zip(objective.names, errors.tolist(), strict=True)),
         objective.sign * float(trials.costs_of(errors[None], candidate[None])[0]),
         findings.standard_error if is_estimate else None,

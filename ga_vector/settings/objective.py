@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field, field_validator
 
 from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import Objective, numbered, some_of
+from ga_vector.core.objective import Objective, numbered
+from ga_vector.core.wording import some_of
 from ga_vector.section import NonNegative, Number, Section
 
 # Fewer errors of both signs may well be the terms of a sum.

@@ -12,7 +12,7 @@ from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
 from ga_vector.core.progress import Value
 from ga_vector.core.secrets import brief
-from ga_vector.inputs.starts import Starts, read_starts
+from ga_vector.inputs.vectors import Starts, read_starts
 from ga_vector.section import Count, FilePath, Number, Section
 from ga_vector.settings.space import SpaceSettings
 from ga_vector.spaces.vector.box import MAX_BOUND, Box

@@ -10,7 +10,8 @@ from ga_vector.core.picks import Comparison, Pick
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
-from ga_vector.views.words import UNCONFIRMED, command_line, counted, number, percentage, roughly
+from ga_vector.core.wording import counted
+from ga_vector.views.words import UNCONFIRMED, command_line, number, percentage, roughly
 
 # Shares of the best fitness, or of the whole gain if that is less.
 WORTHWHILE, NEGLIGIBLE = 1e-2, 1e-3

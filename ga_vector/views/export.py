@@ -10,12 +10,13 @@ from ga_vector.core.errors import InputError
 from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Value
 from ga_vector.core.trials import State
+from ga_vector.core.wording import counted
 from ga_vector.results.lineage import Lineage
 from ga_vector.results.picks import Picked, picked
 from ga_vector.results.saved import SavedRun
 from ga_vector.search.recommend import LEADERS
 from ga_vector.views.traces import Tracer
-from ga_vector.views.words import UNCONFIRMED, as_json, counted, value_of
+from ga_vector.views.words import UNCONFIRMED, as_json, value_of
 
 TABLE = "evaluations.csv"
 TRACES = [f"generations/generations_{place + 1}.txt" for place in range(LEADERS)]

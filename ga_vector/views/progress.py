@@ -7,8 +7,8 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
-from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.progress import Observer, Progress
+from ga_vector.core.wording import MOST_NAMED
 from ga_vector.views.live import Frame, LiveView
 from ga_vector.views.words import MOCK, assigned, duration, moment, number, printable
 

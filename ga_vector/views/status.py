@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ga_vector.core.account import canonical
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import MOST_NAMED
 from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held, users_ledger
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances

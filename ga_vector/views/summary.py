@@ -7,17 +7,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import MOST_NAMED, counted
 from ga_vector.views import advice
 from ga_vector.views.words import (
     GENES_SHOWN,
     HEADLINES,
     assigned,
     command_line,
-    counted,
     gain,
     listed,
     moment,

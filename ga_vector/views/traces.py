@@ -8,9 +8,10 @@ from textwrap import fill
 import numpy as np
 
 from ga_vector.core.arrays import Floats, Genes
+from ga_vector.core.wording import counted
 from ga_vector.results.lineage import Lineage
 from ga_vector.views.glossary import ORIGINS, RESUMED, Operators
-from ga_vector.views.words import NO_ANSWER, assigned, counted, listed, printable
+from ga_vector.views.words import NO_ANSWER, assigned, listed, printable
 
 BRED = 10
 """A trace shows this many generations that bred, if so many came before its candidate."""

@@ -93,10 +93,6 @@ def roughly(value: float) -> str:
     return scientific(value, 2) if abs(value) >= 1e4 else number(value, 2)
 
 
-def counted(count: int, one: str, several: str = "") -> str:
-    return f"{count:,} {one if count == 1 else several or one + 's'}"
-
-
 def listed(candidate: Genes, most: int | None = None) -> str:
     """Exact genes in JSON's form; past `most` of them, a count of the rest."""
     genes = [repr(gene) for gene in candidate[:most].tolist()]

@@ -5,7 +5,7 @@ import pytest
 
 from ga_vector.core.errors import InputError
 from ga_vector.inputs.history import History
-from ga_vector.inputs.starts import read_starts
+from ga_vector.inputs.vectors import read_starts
 from tests.inputs.writers import BARE, NAMED
 
 TABLES = 40
@@ -55,8 +55,8 @@ def history(genes, **options):
     return read
 
 
-def starts(*genes, **options):
-    return lambda file: read_starts(file, *genes, **options).vectors
+def starts(genes):
+    return lambda file: read_starts(file, genes).vectors
 
 
 @pytest.mark.parametrize("form", NAMED)

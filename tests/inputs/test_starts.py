@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ga_vector.core.errors import InputError
-from ga_vector.inputs.starts import MAX_BYTES, MAX_ROWS, read_starts
+from ga_vector.inputs.vectors import MAX_START_BYTES, MAX_START_ROWS, read_starts
 from tests.support.files import npy
 
 ONE = [[0.0, -1.5e-12, 2.25]]
@@ -198,7 +198,7 @@ def test_a_number_that_could_be_a_choice_or_its_index_gets_a_message(read):
 
 def test_the_notes_say_what_was_read_and_left_out(tmp_path):
     (tmp_path / "start").write_text("seed,3\nid,a,b,loss\n7,0.5,2,1\n8,1.5,3,1")
-    starts = read_starts(tmp_path / "start")
+    starts = read_starts(tmp_path / "start", None)
     assert starts.notes == [
         "Read 2 vectors of 2 genes from 'a', 'b'.",
         "Left out, as neither genes nor their errors: 'id', 'loss', 'lines of titles or totals'.",
@@ -221,18 +221,18 @@ def test_an_empty_cell_keeps_its_place(read):
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="no such file"):
-        read_starts(tmp_path / "absent")
+        read_starts(tmp_path / "absent", None)
     with (tmp_path / "huge").open("wb") as file:
-        file.truncate(MAX_BYTES + 1)
+        file.truncate(MAX_START_BYTES + 1)
     with pytest.raises(InputError, match="limit of 10 MB"):
-        read_starts(tmp_path / "huge")
+        read_starts(tmp_path / "huge", None)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (lambda: gzip.compress(b"1" * (MAX_BYTES + 1)), "limit of 10 MB"),
-        (lambda: "1,2,3\n" * (MAX_ROWS + 1), "over 50,000 rows"),
+        (lambda: gzip.compress(b"1" * (MAX_START_BYTES + 1)), "limit of 10 MB"),
+        (lambda: "1,2,3\n" * (MAX_START_ROWS + 1), "over 50,000 rows"),
         (lambda: "1," * 1_100_000, "too long a list"),
     ],
 )

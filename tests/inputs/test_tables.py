@@ -1,7 +1,7 @@
 import pytest
 
 from ga_vector.core.errors import InputError
-from ga_vector.inputs.tables import read_table
+from ga_vector.inputs.files import read_table
 
 
 @pytest.fixture

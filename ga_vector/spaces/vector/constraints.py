@@ -12,8 +12,8 @@ import numpy as np
 
 from ga_vector.core.arrays import Floats
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import some_of
 from ga_vector.core.secrets import brief
+from ga_vector.core.wording import some_of
 from ga_vector.spaces.vector.box import MAX_BOUND, Box
 from ga_vector.spaces.vector.parameters import Naming
 from ga_vector.spaces.vector.region import Region

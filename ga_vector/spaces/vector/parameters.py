@@ -13,9 +13,9 @@ from pydantic import field_validator, model_validator
 
 from ga_vector.core.arrays import Floats, Genes
 from ga_vector.core.errors import InputError
-from ga_vector.core.objective import some_of
 from ga_vector.core.progress import Scored, Value
 from ga_vector.core.secrets import brief
+from ga_vector.core.wording import some_of
 from ga_vector.section import Number, Section
 from ga_vector.spaces.vector.box import MAX_BOUND
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import inf
 
+from ga_vector.core.wording import counted
 from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
 from ga_vector.views.report import settings
-from ga_vector.views.words import counted, gain, number, told_apart
+from ga_vector.views.words import gain, number, told_apart
 
 MOST_ITEMS = 12
 """Of one list's differing items."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ga_vector.core.wording import counted
 from ga_vector.results.lineage import Lineage
 from ga_vector.results.saved import SavedRun
 from ga_vector.views import advice, glossary, words
@@ -37,7 +38,7 @@ def render(runs: Sequence[SavedRun], program: str = "ga-vector") -> str:
     )
     templates.filters |= {
         "number": words.number,
-        "counted": words.counted,
+        "counted": counted,
         "thousands": "{:,}".format,
     }
     templates.globals |= {

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ga_vector.core.objective import MOST_NAMED
 from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Scored
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import MOST_NAMED
 from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.results.picks import compare, picked
 from ga_vector.results.saved import SavedRun
