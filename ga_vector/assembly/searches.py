@@ -34,6 +34,7 @@ def build_search(settings: Settings, trials: Trials, hints: Hints | None = None)
         and not space.encoding.is_plain
     ):
         raise InputError("objective.shrinkage: is for real genes, with no log, integer or choice.")
+    trials.compare_by(space.keys)
     genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)
     strategy = STRATEGIES[search.guide](genetic)
     return Search(trials, genetic, strategy, settings.seed, settings.evaluator.scrutiny)

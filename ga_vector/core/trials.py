@@ -1,6 +1,7 @@
 """Everything that a run has proposed and been told, as arrays indexed by trial id."""
 
 from bisect import bisect
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -72,6 +73,7 @@ class Trials:
         self._pending: set[int] = set()
         self._ids: dict[int, int] = {}
         self._indexed = 0
+        self._keys: Callable[[Genes], Genes] = np.asarray
 
     def __len__(self) -> int:
         return len(self._states.rows)
@@ -214,14 +216,18 @@ class Trials:
         scored = ids[np.isfinite(self.costs[ids])]
         return scored[np.argsort(self.costs[scored], kind="stable")]
 
+    def compare_by(self, keys: Callable[[Genes], Genes]) -> None:
+        """From now on, candidates whose keys have the same bytes count as one."""
+        self._keys, self._ids, self._indexed = keys, {}, 0
+
     def id_of(self, candidate: Genes) -> int | None:
         """A candidate's first trial, unless it is stale or was withdrawn."""
-        return self._index().get(_fingerprint(candidate))
+        return self._index().get(next(self._fingerprints(candidate[None])))
 
     def fresh(self, candidates: Genes) -> Indices:
         """The rows that have no such trial, each repeat counted once."""
         known, rows = self._index(), dict[int, int]()
-        for row, fingerprint in enumerate(map(_fingerprint, candidates)):
+        for row, fingerprint in enumerate(self._fingerprints(candidates)):
             if fingerprint not in known:
                 rows.setdefault(fingerprint, row)
         return np.fromiter(rows.values(), np.intp, len(rows))
@@ -266,11 +272,12 @@ class Trials:
         """Made on demand, since most readers of a run never look a candidate up."""
         ids = np.arange(self._indexed, len(self))
         ids, self._indexed = ids[self.states[ids] < State.STALE], len(self)
-        for id, candidate in zip(ids.tolist(), self.candidates[ids], strict=True):
-            self._ids.setdefault(_fingerprint(candidate), id)
+        for id, key in zip(ids.tolist(), self._fingerprints(self.candidates[ids]), strict=True):
+            self._ids.setdefault(key, id)
         return self._ids
 
-
-def _fingerprint(candidate: Genes) -> int:
-    """64 bits, which two of a million candidates share in one run of thirty million."""
-    return hash(candidate.tobytes())
+    def _fingerprints(self, candidates: Genes) -> Iterator[int]:
+        """64 bits each, which two of a million candidates share in one run of thirty million."""
+        return (
+            (hash(key.tobytes()) for key in self._keys(candidates)) if len(candidates) else iter(())
+        )

@@ -10,7 +10,8 @@ from ga_vector.core.arrays import Genes
 class Space(ABC):
     """Every method takes and returns `(count, genes)` arrays of valid, canonical candidates.
 
-    Canonical means that two candidates which are the same to the user have the same bytes.
+    Canonical means that two candidates which are the same to the user have the same bytes, or
+    else the same `keys`.
     """
 
     starts: Genes
@@ -34,6 +35,10 @@ class Space(ABC):
 
     def repair(self, candidates: Genes) -> Genes:
         """The nearest valid candidates to some that came from elsewhere."""
+        return candidates
+
+    def keys(self, candidates: Genes) -> Genes:
+        """A row for each, the same for those that differ only by rounding."""
         return candidates
 
     def at(self, generation: int) -> "Space":

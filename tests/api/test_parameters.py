@@ -152,3 +152,24 @@ def test_a_resume_refuses_a_space_that_would_change_its_answers(space, message):
 def test_a_mistake_is_refused_before_any_call(space, start, message):
     with pytest.raises(InputError, match=message):
         optimise(pytest.fail, space, start)
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+@pytest.mark.parametrize(
+    ("space", "constraints", "count"),
+    [
+        ({"a": Float(0, 1), "b": Float(0, 1)}, ["sum == 1", "a == b"], 1),
+        ({"a": Int(0, 3), "b": Float(0, 10)}, ["a + 3 * b == 8.5"], 4),
+    ],
+)
+def test_equalities_that_leave_a_few_points_get_a_query_for_each(guide, space, constraints, count):
+    settings = {"search.guide": guide}
+    run = optimise(lambda p: 9 + p["b"], space, constraints=constraints, settings=settings)
+    assert (run.stop, run.queries) == (Stop.EXHAUSTED, count)
+
+
+def test_the_start_is_not_asked_again_for_a_rounding_of_its_constraint():
+    optimiser = Optimiser([(0, 1)] * 3, constraints=["sum == 1"])
+    optimiser.tell(optimiser.ask(1), [None])
+    optimiser.tell([1 / 3] * 3, 1.0)
+    assert [told.origin for told in optimiser.history] == ["start", "check"]

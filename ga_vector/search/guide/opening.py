@@ -188,8 +188,9 @@ def _asked(
         )
     candidates = encoding.decode(points)
     fresh = candidates[trials.fresh(candidates)]
-    new = {candidate.tobytes(): id for id, candidate in enumerate(fresh, len(trials))}
-    ids = [new.get(each.tobytes()) or trials.id_of(each) or 0 for each in candidates]
+    new = {key.tobytes(): id for id, key in enumerate(encoding.keys(fresh), len(trials))}
+    pairs = zip(encoding.keys(candidates), candidates, strict=True)
+    ids = [new.get(key.tobytes()) or trials.id_of(each) or 0 for key, each in pairs]
     rows = [(place, id, base) for (place, _), id in zip(wanted, ids, strict=True)]
     state = replace(state, probes=np.vstack([state.probes.reshape(-1, 3), rows]))
     if not len(fresh):

@@ -57,7 +57,7 @@ def uncertainty(
         axes, wastes, _ = np.linalg.svd(moves.T @ slope_root, full_matrices=False)
         regret = float(wastes @ wastes) / 2
         stake = max(stake, regret)
-    return Uncertainty(regret, moves @ axes * (wastes / (wastes[0] or 1)) ** 0.5)
+    return Uncertainty(regret, moves @ axes * (wastes / (wastes.max(initial=0) or 1)) ** 0.5)
 
 
 def _damping(gradient: Floats, root: Floats, radius: float) -> float:

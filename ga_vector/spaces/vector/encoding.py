@@ -92,6 +92,15 @@ class Encoding:
             is_valid[is_valid] = keeps(self._feasible.region, candidates[is_valid][:, self._tied])
         return is_valid
 
+    def keys(self, candidates: Floats) -> Floats:
+        """The candidates, without the digits that keeping a constraint leaves to chance."""
+        if not self._feasible:
+            return candidates
+        keys = candidates.copy()
+        blurred = self._feasible.blurred(candidates[:, self._tied])
+        keys[:, self._tied] = np.where(self.is_discrete[self._tied], keys[:, self._tied], blurred)
+        return keys
+
     def encode(self, candidates: Floats) -> Floats:
         if self.is_plain:
             return candidates

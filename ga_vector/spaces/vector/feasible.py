@@ -17,6 +17,8 @@ OPEN_REACH = 10
 """How many scales from the middle a gene with no limit is sampled."""
 MANY_DRAWS = 1000
 """So many are drawn to find the last points of a grid, which a walk seldom reaches."""
+BLUR, SURE_BITS = 10 * MARGIN, 28
+"""Two ways to one point of an edge agree within this share of its size, and in so many bits."""
 
 
 class Feasible:
@@ -58,6 +60,16 @@ class Feasible:
         is_written = (np.round(genes, 6) == genes) | np.isin(genes, self._given)
         is_safe[rows] = ~np.any(on_edge[rows] & (~is_written @ (region.rows != 0).T), axis=1)
         return is_safe
+
+    def blurred(self, candidates: Floats) -> Floats:
+        """With fewer digits in the genes of any constraint on whose edge they lie."""
+        rows, sizes = np.abs(self.region.rows), np.abs(candidates)
+        on_edge = excess(self.region, candidates) > -BLUR
+        inverse = np.divide(1, rows, out=np.zeros_like(rows), where=rows > 0)
+        slack = BLUR * (on_edge * (sizes @ rows.T)) @ inverse
+        fractions, exponents = np.frexp(np.where(sizes > slack, candidates, 0.0))
+        short = np.ldexp(np.round(fractions * 2**SURE_BITS), exponents - SURE_BITS)
+        return np.where(slack > 0, short, candidates)
 
     def mended(self, points: Floats) -> Floats:
         """Near points that keep the constraints. With integers, a few may still not."""

@@ -56,6 +56,9 @@ class VectorSpace(Space):
         mended = encoding.decode(encoding.encode(candidates))
         return np.where(encoding.holds(candidates)[:, None], candidates + 0.0, mended)
 
+    def keys(self, candidates: Floats) -> Floats:
+        return self.encoding.keys(candidates)
+
     def seed(self, rng: Generator, count: int) -> Floats:
         return self.mutate(rng, self.starts[rng.integers(len(self.starts), size=count)])
 
