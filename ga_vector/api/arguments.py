@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ga_vector.api.parameters import Choice, Float, Int
 from ga_vector.core.errors import InputError
+from ga_vector.evaluators.base import EvaluatorSection
 from ga_vector.evaluators.function import CALLER
 from ga_vector.settings.loading import Loaded, load
 from ga_vector.settings.run import Settings
@@ -69,6 +70,11 @@ def loaded_from(
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
+
+
+def given_names(section: EvaluatorSection) -> tuple[str, ...]:
+    """The errors' names if the caller gave them. Otherwise the first answer will."""
+    return section.names if "errors" in section.model_fields_set else ()
 
 
 def _space(bounds: Bounds | None) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ga_vector.api.arguments import (
     as_values,
     function_section,
     given,
+    given_names,
     loaded_from,
 )
 from ga_vector.api.result import Run, open_run
@@ -142,14 +143,13 @@ def optimise(
         )
         if callable(evaluator):
             assert isinstance(section, FunctionSettings)
-            names = section.names if "errors" in section.model_fields_set else ()
+            names = given_names(section)
             if stored:
                 with Journal.read(folder) as journal:
                     names = journal.names
             function = Function(evaluator, names, section.batch, chosen.space.naming())
-            return _result(
-                search(evaluator=function) if names else _unnamed(search, function, folder)
-            )
+            outcome = search(evaluator=function) if names else _unnamed(search, function, folder)
+            return _result(outcome)
         if isinstance(section, ErrorServerSettings):
             stack.callback(remove_if_empty, folder)
             server = stack.enter_context(section.open(outline_of(chosen.space), key))

@@ -17,6 +17,7 @@ from ga_vector.api.arguments import (
     as_values,
     function_section,
     given,
+    given_names,
     loaded_from,
 )
 from ga_vector.api.result import best_of
@@ -75,9 +76,8 @@ class Optimiser:
         config: StrPath | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        if history is not None and not (
-            isinstance(history, str | PathLike) and Path(history).is_file()
-        ):
+        is_file = isinstance(history, str | PathLike) and Path(history).is_file()
+        if history is not None and not is_file:
             raise InputError(
                 f"history: {brief(history)} is no file. Give a log of earlier queries, or hand "
                 "them to tell(candidates, answers)."
@@ -90,8 +90,7 @@ class Optimiser:
         loaded = loaded_from(config, values)
         with loaded.blame():
             self._settings = loaded.settings.loaded()
-            section = self._settings.evaluator
-            names = section.names if "errors" in section.model_fields_set else ()
+            names = given_names(self._settings.evaluator)
             self._trials = Trials(self._settings.objective.build(names, is_new=True))
             self._search = build_search(self._settings, self._trials, self._hints(names))
         for note in self._settings.space.notes:

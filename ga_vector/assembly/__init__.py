@@ -1,4 +1,4 @@
 """From settings, which only describe, to the spaces and searches that they stand for.
 
-Imports `settings`, `search`, `spaces` and `inputs`.
+Imports `settings`, and what that may import.
 """

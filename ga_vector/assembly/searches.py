@@ -28,11 +28,8 @@ def build_search(settings: Settings, trials: Trials, hints: Hints | None = None)
             "search.guide: auto."
         )
     space = build_space(settings.space, search)
-    if (
-        settings.objective.shrinkage
-        and isinstance(space, VectorSpace)
-        and not space.encoding.is_plain
-    ):
+    is_encoded = isinstance(space, VectorSpace) and not space.encoding.is_plain
+    if settings.objective.shrinkage and is_encoded:
         raise InputError("objective.shrinkage: is for real genes, with no log, integer or choice.")
     trials.compare_by(space.keys)
     genetic = GeneticAlgorithm(space, search.population, search.selection, search.survival, hints)

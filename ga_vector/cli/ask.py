@@ -65,12 +65,13 @@ def _entry(manual: "ManualRun", id: int) -> dict[str, object]:
 
 def _listed(manual: "ManualRun", heading: str, ids: list[int]) -> Iterator[str]:
     """In JSON's form and with every digit, to be copied."""
+    from ga_vector.views.words import as_json
+
+    naming = manual.settings.space.naming()
     if ids:
         yield f"{heading}:"
     for id in ids:
-        entry = _entry(manual, id)
-        shown = json.dumps(entry.get("parameters", entry["candidate"]), ensure_ascii=False)
-        yield f"  trial {id}: {shown}"
+        yield f"  trial {id}: {as_json(naming, manual.trials.candidates[id])}"
 
 
 def _wanted(manual: "ManualRun") -> str:

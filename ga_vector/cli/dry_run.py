@@ -7,17 +7,17 @@ import numpy as np
 import typer
 
 from ga_vector.assembly.searches import build_search, read_hints
-from ga_vector.core.arrays import Genes
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.core.wording import counted
 from ga_vector.settings.run import Settings
+from ga_vector.spaces.vector.parameters import Naming
 from ga_vector.store.journal import Journal
-from ga_vector.views.words import printable
+from ga_vector.views.words import as_json, printable
 
 
-def dry_run(settings: Settings, history: Path | None, resume: Path | None, as_json: bool) -> None:
+def dry_run(settings: Settings, history: Path | None, resume: Path | None, is_json: bool) -> None:
     settings, names, hints = settings.loaded(), settings.evaluator.names, None
     space = settings.space
     notes, is_fetched = list(space.notes), getattr(space, "start", None) == "server"
@@ -36,31 +36,24 @@ def dry_run(settings: Settings, history: Path | None, resume: Path | None, as_js
     starts = search.genetic.space.starts if search else np.empty((0, 0))
 
     for note in notes:
-        typer.echo(printable(note), err=as_json)
-    if as_json:
+        typer.echo(printable(note), err=is_json)
+    if is_json:
         rows = hints and {"candidates": hints.candidates.tolist(), "errors": hints.errors.tolist()}
         typer.echo(json.dumps({"starts": [start.tolist() for start in starts], "history": rows}))
         return
     lines = [f"The aim: {objective}.", f"{counted(len(starts), 'start')}:" if len(starts) else ""]
-    lines += [f"  {_shown(settings, start)}" for start in starts]
-    for line in filter(None, lines + (_history(settings, hints, names) if hints else [])):
+    lines += [f"  {as_json(space.naming(), start)}" for start in starts]
+    for line in filter(None, lines + (_history(space.naming(), hints, names) if hints else [])):
         typer.echo(printable(line))
     typer.echo("Nothing was sent or stored.")
 
 
-def _history(settings: Settings, hints: Hints, names: tuple[str, ...]) -> list[str]:
+def _history(naming: Naming, hints: Hints, names: tuple[str, ...]) -> list[str]:
     """Its ends are enough to tell whether each column was given its right role."""
     count = len(hints.errors)
     lines = [f"{counted(count, 'row')} of history" + "; --json lists them all" * (count > 2) + ":"]
     for label, row in [("first", 0), ("last", -1)][:count]:
         errors = dict(zip(names, hints.errors[row].tolist(), strict=True))
-        lines.append(
-            f"  {label}: {_shown(settings, hints.candidates[row])} gave {json.dumps(errors)}"
-        )
+        candidate = as_json(naming, hints.candidates[row])
+        lines.append(f"  {label}: {candidate} gave {json.dumps(errors)}")
     return lines
-
-
-def _shown(settings: Settings, candidate: Genes) -> str:
-    space = settings.space
-    shown = space.values(candidate) if space.is_named else candidate.tolist()
-    return json.dumps(shown, ensure_ascii=False)

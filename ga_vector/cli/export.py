@@ -11,7 +11,7 @@ def export(run: Run, out: OutFolder, pick: PickOption = Pick.BEST) -> None:
     """Write the ten to hand in, their generations and a CSV."""
     from ga_vector.results.saved import SavedRun
     from ga_vector.views.export import write_export
-    from ga_vector.views.words import printable
+    from ga_vector.views.words import FROM_MOCK, printable
 
     saved = SavedRun.open(find_run(run))
     try:
@@ -23,4 +23,4 @@ def export(run: Run, out: OutFolder, pick: PickOption = Pick.BEST) -> None:
     for line in contents:
         typer.echo(printable(line))
     if saved.settings.evaluator.is_mock:
-        typer.echo("These answers came from the mock server, not a real one.")
+        typer.echo(FROM_MOCK)

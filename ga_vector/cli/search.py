@@ -143,10 +143,10 @@ def _output_as_errors() -> Iterator[None]:
 
 
 def _as_json(outcome: "Outcome") -> str:
-    best = outcome.best
-    scored = best and {key: value for key, value in vars(best).items() if value is not None} | {
-        "candidate": best.candidate.tolist()
-    }
+    scored = None
+    if best := outcome.best:
+        scored = {key: value for key, value in vars(best).items() if value is not None}
+        scored["candidate"] = best.candidate.tolist()
     run = str(outcome.folder)
     return json.dumps(
         {"run": run, "stop": outcome.stop, "queries": outcome.queries, "best": scored}

@@ -105,7 +105,7 @@ class ScriptRun:
         if self._space.start == "server":  # so only the script knows the number of genes
             self._space = self._space.model_copy(update={"start": genes.tolist()}).loaded()
             settings = self._settings.model_copy(update={"space": self._space})
-            self._journal.note("settings", settings.model_dump(mode="json"))
+            self._journal.keep_fact("settings", settings.model_dump(mode="json"))
         box = self._space.box()
         if len(genes) != len(box.low):
             raise InputError(f"The vector has {len(genes)} genes, and {PROBLEM} {len(box.low)}.")

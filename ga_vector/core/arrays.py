@@ -1,4 +1,4 @@
-"""The array types of the whole package, and two containers of arrays."""
+"""The array types of the whole package, two containers, and copies for users."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

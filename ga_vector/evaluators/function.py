@@ -60,9 +60,8 @@ class Function(Evaluator):
             if not self.names and isinstance(error, Exception):
                 self.exception = self.exception or error
             cause = describe(error)
-            raise (Bug if MISTAKE.match(cause) else Rejected)(
-                f"the function raised {cause}"
-            ) from None
+            failure = Bug if MISTAKE.match(cause) else Rejected
+            raise failure(f"the function raised {cause}") from None
         if not self.names:
             self.names, self.exception = self._names_in(answer), None
         return answer

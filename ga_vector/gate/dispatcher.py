@@ -64,11 +64,8 @@ class Dispatcher:
         is a single request.
         """
         sender, policy, jobs = self._sender, self._sender.failure_policy, self._jobs
-        if (
-            policy.control is not None
-            and self._queue
-            and policy.needs_control(self._queue[0], streak)
-        ):
+        needs_control = self._queue and policy.needs_control(self._queue[0], streak)
+        if needs_control and policy.control is not None:
             with suppress(Rejected):  # which also shows that the server is up
                 sender.ask_once(policy.control)
             policy.vouch()

@@ -21,7 +21,7 @@ class Announcer(Listener):
         self._wait: Wait | None = None
 
     def recorded(self) -> None:
-        note_best(self._journal, recommend.best(self._journal.trials, wary=True))
+        record_best(self._journal, recommend.best(self._journal.trials, wary=True))
 
     def failed(self, failure: Failure) -> None:
         self.last_failure = failure
@@ -43,7 +43,7 @@ def as_answered(trials: Trials, id: int) -> Scored:
     return Scored(users_copy(candidates[0]), named, objective.sign * cost if cost < inf else nan)
 
 
-def note_best(journal: Journal, id: int | None) -> Scored | None:
+def record_best(journal: Journal, id: int | None) -> Scored | None:
     """Copy the best into the totals, so that `status` need not read the trials."""
     best = None if id is None else recommend.scored(journal.trials, id)
     journal.totals.errors = dict(best.errors) if best else None

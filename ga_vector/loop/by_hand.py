@@ -18,7 +18,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
 from ga_vector.core.wording import counted, some_of
 from ga_vector.evaluators.manual import ManualSettings
-from ga_vector.loop.announcer import note_best
+from ga_vector.loop.announcer import record_best
 from ga_vector.loop.proposals import hand_out
 from ga_vector.loop.target import at_target
 from ga_vector.search import recommend
@@ -129,7 +129,7 @@ class ManualRun:
 
     def _save(self, stop: Stop | None = None) -> None:
         journal = self._journal
-        note_best(journal, recommend.best(self.trials))
+        record_best(journal, recommend.best(self.trials))
         self.totals.budget = self.settings.budget
         self.totals.stop = stop or standing(journal, self.settings)
         journal.commit()

@@ -12,7 +12,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.evaluators.base import Failure, Refused
 from ga_vector.gate.cancellation import Cancellation, Halt
 from ga_vector.gate.listener import Listener
-from ga_vector.loop.announcer import as_answered, note_best
+from ga_vector.loop.announcer import as_answered, record_best
 from ga_vector.results.picks import compare
 from ga_vector.search import recommend
 from ga_vector.search.search import Search
@@ -48,7 +48,7 @@ class Monitor(Listener):
         self._activity = "starting"
         self._wait: Wait | None = None
         self._best: Scored | None = None
-        self._noted: tuple[int | None, Findings | None] = None, None
+        self._recorded: tuple[int | None, Findings | None] = None, None
         self._trend = array("d")
         self._quota_left: int | None = None
         self._failures = 0
@@ -65,8 +65,10 @@ class Monitor(Listener):
     def named(self, names: tuple[str, ...]) -> None:
         journal, stored = self._journal, self._journal.fact("settings")
         self._trials.rescore(self._settings.objective.build(names, is_new=True))
-        journal.note("names", names)
-        journal.note("settings", stored | {"evaluator": stored["evaluator"] | {"errors": names}})
+        journal.keep_fact("names", names)
+        journal.keep_fact(
+            "settings", stored | {"evaluator": stored["evaluator"] | {"errors": names}}
+        )
         self._observer.aim(self._trials.objective)
 
     def begin(self, batch: Batch) -> None:
@@ -79,9 +81,9 @@ class Monitor(Listener):
         trials = self._trials
         id = recommend.best(trials, wary=self._is_wary)
         # Few answers change the best, and this is called for each.
-        if id != self._noted[0] or trials.findings is not self._noted[1]:
-            self._noted = id, trials.findings
-            best = note_best(self._journal, id)
+        if id != self._recorded[0] or trials.findings is not self._recorded[1]:
+            self._recorded = id, trials.findings
+            best = record_best(self._journal, id)
             self._best = best and self._naming.named(best)
 
     def answered(self, count: int) -> None:
@@ -93,9 +95,8 @@ class Monitor(Listener):
         self._show()
         if self._callback and self._best:
             for id in trials.order[-count:].tolist():
-                if _wants_to_stop(
-                    self._callback, self._naming.named(as_answered(trials, id)), self._best
-                ):
+                answer = self._naming.named(as_answered(trials, id))
+                if _wants_to_stop(self._callback, answer, self._best):
                     self._cancellation.requested = Halt(Stop.CALLBACK, "It can be resumed.")
 
     def failed(self, failure: Failure) -> None:

@@ -25,7 +25,7 @@ def restore(context: RunContext) -> Search:
     with context.cancellation.breakable():
         search = build_search(settings, trials, hints)
 
-    journal.note("settings", settings.model_dump(mode="json"))
+    journal.keep_fact("settings", settings.model_dump(mode="json"))
     is_wider = _bounds(earlier) != _bounds(context.settings)
     rescored = earlier.objective.build(journal.names) != trials.objective
     if rescored or is_wider or (earlier.search, earlier.seed) != (settings.search, settings.seed):
@@ -33,11 +33,10 @@ def restore(context: RunContext) -> Search:
     context.monitor.follow(search)
     journal.commit()
     if trials.lowest is None:
-        context.gate.set_control(
-            search.genetic.space.random(np.random.default_rng(settings.seed), 1)[0]
-        )
+        [control] = search.genetic.space.random(np.random.default_rng(settings.seed), 1)
     else:
-        context.gate.set_control(trials.candidates[trials.lowest])
+        control = trials.candidates[trials.lowest]
+    context.gate.set_control(control)
     return search
 
 
@@ -69,7 +68,7 @@ def _with_servers_start(context: RunContext) -> Settings:
         raise InputError(f"space.start: the server gave none ({rejection}). Name a file.") from None
     space = space.model_copy(update={"start": start}).loaded()
     settings = settings.model_copy(update={"space": space})
-    context.journal.note("settings", settings.model_dump(mode="json"))
+    context.journal.keep_fact("settings", settings.model_dump(mode="json"))
     context.journal.commit()
     return settings
 

@@ -1,4 +1,4 @@
 """The offline error server: its surfaces, its faults and its HTTP protocol.
 
-Imports `section` and `inputs`. The search never imports it.
+Imports `core`, `section` and `inputs`. The search never imports it.
 """

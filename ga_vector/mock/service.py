@@ -10,11 +10,11 @@ from random import Random
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
+from ga_vector.core.account import DAY
 from ga_vector.core.errors import InputError
 from ga_vector.mock.faults import REFUSAL, MockReply, blur, draw_fault, rejects, spoil
 from ga_vector.mock.settings import MockSettings
 
-DAY = 86_400
 PATHS = ("/geterrors", "/getoverfit", "/submit")
 VECTOR = TypeAdapter(list[FiniteFloat])
 

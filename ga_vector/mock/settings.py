@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ga_vector.core.account import DAY
 from ga_vector.section import Count, FilePath, Integer, NonNegative, Number, Probability, Section
 
 if TYPE_CHECKING:
     from ga_vector.mock.surfaces import Surface
 
 Seed = Annotated[Integer, Field(ge=0)]
-Seconds = Annotated[NonNegative, Field(le=86_400)]
+Seconds = Annotated[NonNegative, Field(le=DAY)]
 Rows = Annotated[Count, Field(le=20_000)]
 
 

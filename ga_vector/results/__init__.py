@@ -1,4 +1,4 @@
 """A run's folder, read back. Nothing here sends or changes anything.
 
-Imports `store`, `search` and `settings`.
+Imports `store`, `assembly`, and what that may import.
 """

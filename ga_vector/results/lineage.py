@@ -39,7 +39,7 @@ class Lineage:
         self.least = np.minimum.accumulate(np.append(np.inf, believed))
         """The least cost before each trial, and lastly after them all."""
         self.improvements = np.flatnonzero(self.least[1:] < self.least[:-1])
-        """The evaluations that beat all earlier ones."""
+        """The trials that beat all earlier ones."""
         self.start = recommend.best_among(trials, self._starts())
         """The best of the user's starts, if any was answered."""
 
@@ -56,32 +56,32 @@ class Lineage:
         first = int(self.firsts[generation])
         return np.arange(first, first + len(self.batches[generation]))
 
-    def parents(self, number: int) -> list[int]:
+    def parents(self, id: int) -> list[int]:
         """Of a check, those of its candidate."""
-        batch, row = self._place(number)
+        batch, row = self._place(id)
         return [parent for parent in batch.parents[row].tolist() if parent != NO_PARENT]
 
-    def crossed(self, number: int) -> Genes | None:
+    def crossed(self, id: int) -> Genes | None:
         """A child after crossover and before mutation; None if that is not on record."""
-        batch, row = self._place(number)
+        batch, row = self._place(id)
         if batch.crossed is None or batch.origins[row] is not Origin.OFFSPRING:
             return None
         child: Genes = batch.crossed[row]
         return child
 
-    def origin(self, number: int) -> Origin:
+    def origin(self, id: int) -> Origin:
         """How its candidate was first made."""
-        batch, row = self._place(number)
+        batch, row = self._place(id)
         return batch.origins[row]
 
-    def born(self, number: int) -> int:
+    def born(self, id: int) -> int:
         """The generation that made its candidate."""
-        return int(self.generations[self.trials.first_of(number)])
+        return int(self.generations[self.trials.first_of(id)])
 
-    def descent(self, number: int) -> Iterator[tuple[int, set[int]]]:
+    def descent(self, id: int) -> Iterator[tuple[int, set[int]]]:
         """Newest first, each generation that made a candidate or its ancestors, with them."""
         first_of = self.trials.first_of
-        due = defaultdict(set, {self.born(number): {first_of(number)}})
+        due = defaultdict(set, {self.born(id): {first_of(id)}})
         while due:
             generation = max(due)
             kin = due.pop(generation)
@@ -90,9 +90,9 @@ class Lineage:
                     due[self.born(parent)].add(first_of(parent))
             yield generation, kin
 
-    def _place(self, number: int) -> tuple[Batch, int]:
-        generation = self.born(number)
-        return self.batches[generation], self.trials.first_of(number) - self.firsts[generation]
+    def _place(self, id: int) -> tuple[Batch, int]:
+        generation = self.born(id)
+        return self.batches[generation], self.trials.first_of(id) - self.firsts[generation]
 
     def _starts(self) -> Genes:
         """The user's starts lead the first generation. Rows of a history may follow them."""

@@ -1,4 +1,4 @@
 """Settings: their models, how files and `--set` fill them, and their mistakes.
 
-Imports the parts that it configures (`search`, `spaces`, `evaluators`, `mock`) and `inputs`.
+Imports the parts that it configures (`search`, `spaces`, `evaluators`, `workers`) and `inputs`.
 """

@@ -128,9 +128,8 @@ def _problem(error: Exception) -> str:
     if isinstance(error, DuplicateKeyError):
         return f"{str(error.problem).partition(' with value')[0]}. Keep one of the two."
     if isinstance(error, MarkedYAMLError):
-        begun = (
-            f", in what begins on line {error.context_mark.line + 1}" if error.context_mark else ""
-        )
+        mark = error.context_mark
+        begun = f", in what begins on line {mark.line + 1}" if mark else ""
         return (
             f"not valid YAML: {error.problem}{begun}. Indent with spaces, put a space after each "
             "colon, close every bracket, and quote text that holds punctuation."

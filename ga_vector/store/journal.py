@@ -1,4 +1,4 @@
-"""One run's facts: its settings, its trials, and the requests that answered them."""
+"""One run's record: its settings, its trials, and the requests that answered them."""
 
 import json
 import time
@@ -66,7 +66,7 @@ class Journal:
             try:
                 with closing(Database(folder / DRAFT, FORMAT, writing=True, create=True)) as draft:
                     for name, value in facts.items():
-                        cls(draft, folder).note(name, value)
+                        cls(draft, folder).keep_fact(name, value)
                     draft.commit()
                 (folder / DRAFT).rename(folder / JOURNAL)
                 with Database.write(folder / JOURNAL, FORMAT) as database:
@@ -92,13 +92,14 @@ class Journal:
             yield cls(database, folder)
 
     def fact(self, name: str) -> Any:
+        """A named JSON value, or None. `formats` lists the names."""
         text = self._database.value("SELECT json FROM facts WHERE name = ?", name)
         with self._database.parsing():
             if text is None and name in REQUIRED:
                 raise KeyError(name)
             return None if text is None else json.loads(text)
 
-    def note(self, name: str, value: object) -> None:
+    def keep_fact(self, name: str, value: object) -> None:
         self._database.run("REPLACE INTO facts VALUES (?, ?)", name, json.dumps(value))
 
     @property
@@ -150,21 +151,13 @@ class Journal:
     def settle(self, ids: list[int], state: State, errors: Floats | None = None) -> None:
         """Record what became of pending trials. Answered ones are taken for the latest queries."""
         data = b"" if errors is None else raw(errors, FLOAT)
-        size, each, code = len(data) // len(ids), int(state == State.ANSWERED), int(state)
-        queries, position = self.totals.queries - each * (len(ids) - 1), len(self.trials.order)
-        self._database.run_for_each(
-            "INSERT INTO trials VALUES (?, ?, ?, ?, ?)",
-            [
-                (
-                    id,
-                    code,
-                    queries + each * row,
-                    data[row * size : (row + 1) * size],
-                    position + row,
-                )
-                for row, id in enumerate(ids)
-            ],
-        )
+        size, charge, code = len(data) // len(ids), int(state == State.ANSWERED), int(state)
+        queries, position = self.totals.queries - charge * (len(ids) - 1), len(self.trials.order)
+        rows = [
+            (id, code, queries + charge * row, data[row * size : (row + 1) * size], position + row)
+            for row, id in enumerate(ids)
+        ]
+        self._database.run_for_each("INSERT INTO trials VALUES (?, ?, ?, ?, ?)", rows)
         self.trials.settle(ids, state, None if errors is None else errors.reshape(len(ids), -1))
 
     def set_aside(self, ids: Indices, state: State) -> None:
@@ -196,7 +189,7 @@ class Journal:
         if pending := [id for id in self.trials.pending if id not in sent]:
             self.settle(pending, State.WITHDRAWN)
         self.trials.epoch = len(self.trials)
-        self.note("epoch", self.trials.epoch)
+        self.keep_fact("epoch", self.trials.epoch)
 
     def open_request(self, purpose: Purpose, trial: int | None, sent: float) -> int:
         insert = "INSERT INTO requests (time, purpose, trial) VALUES (?, ?, ?)"
@@ -221,7 +214,7 @@ class Journal:
             self.commit()
 
     def commit(self) -> None:
-        self._note_totals()
+        self._keep_totals()
         self._database.commit()
         self._committed = time.monotonic()
 
@@ -233,7 +226,7 @@ class Journal:
             try:
                 yield
             finally:
-                self._note_totals()
+                self._keep_totals()
 
     def _settled(self, width: int) -> tuple[Genes, Floats]:
         """The settled trials' rows and errors, in order, with no tuple kept for each."""
@@ -252,9 +245,9 @@ class Journal:
         errors = np.frombuffer(rows["errors"].tobytes(), FLOAT, len(rows) * width)
         return rows, errors.reshape(len(rows), width)
 
-    def _note_totals(self) -> None:
+    def _keep_totals(self) -> None:
         if self.totals != self._saved:
-            self.note("totals", vars(self.totals))
+            self.keep_fact("totals", vars(self.totals))
             self._saved = replace(self.totals)
 
     def _arrays(self, owner: str) -> Arrays:

@@ -57,7 +57,7 @@ def enrol(journal: Journal, ledger: Ledger) -> None:
         first = max((each.id for each in journal.requests()), default=0) + 1 if known else 0
         key = ledger.salt.hex(), account.key_hash(ledger.salt).hex()
         known.append(Payer(first, canonical(account.server), account.question, *key))
-        journal.note("payers", [list(vars(each).values()) for each in known])
+        journal.keep_fact("payers", [list(vars(each).values()) for each in known])
 
 
 def take_in_run(ledger: Ledger, journal: Journal, taken: Taken) -> None:

@@ -44,7 +44,7 @@ class Request:
 
 @dataclass
 class Totals:
-    """A run's totals, kept so that `status` need not read its evaluations."""
+    """A run's totals, kept so that `status` need not read its trials."""
 
     queries: int = 0
     """Charged against the budget."""

@@ -15,6 +15,7 @@ from ga_vector.results.lineage import Lineage
 from ga_vector.results.picks import Picked, picked
 from ga_vector.results.saved import SavedRun
 from ga_vector.search.recommend import LEADERS
+from ga_vector.spaces.vector.parameters import numbered_genes
 from ga_vector.views.traces import Tracer
 from ga_vector.views.words import UNCONFIRMED, as_json, value_of
 
@@ -45,10 +46,10 @@ def write_export(run: SavedRun, folder: Path, pick: Pick = Pick.BEST) -> list[st
     candidates = run.trials.candidates[chosen.ids]
     traces = {
         TRACES[place]: tracer.trace(
-            number,
+            id,
             f"{'Generalising vector' if place < chosen.generalising else 'Rank'} {place + 1}",
         )
-        for place, number in enumerate(chosen.ids.tolist())
+        for place, id in enumerate(chosen.ids.tolist())
     }
     own_formats = run.settings.space.files(candidates[0])
     output = "[\n" + ",\n".join(as_json(naming, each) for each in candidates) + "\n]\n"
@@ -78,10 +79,9 @@ def _contents(chosen: Picked) -> str:
         return f"only {counted(len(chosen.ids), 'candidate')}: resume the run to have {LEADERS}"
     if not chosen.generalising:
         return f"the {LEADERS} best candidates, best first"
+    vectors = counted(chosen.generalising, "generalising vector")
     rest = LEADERS - chosen.generalising
-    return counted(chosen.generalising, "generalising vector") + f", then the best {rest}" * bool(
-        rest
-    )
+    return f"{vectors}, then the best {rest}" if rest else vectors
 
 
 def _replace_manifest(folder: Path, names: list[str]) -> None:
@@ -97,7 +97,7 @@ def _replace_manifest(folder: Path, names: list[str]) -> None:
 def _table(lineage: Lineage, with_genes: bool) -> Iterator[list[object]]:
     run, trials, naming = lineage.run, lineage.trials, lineage.run.settings.space.naming()
     width = trials.candidates.shape[1] if with_genes else 0
-    genes = [f"gene_{gene}" for gene in range(width)]
+    genes = list(numbered_genes(width))
     if naming.is_named:
         genes = [_parameter(name, {*COLUMNS, *run.names}) for name in naming.names[:width]]
     yield [*COLUMNS, *(_error(name, {*COLUMNS, *genes}) for name in run.names), *genes]

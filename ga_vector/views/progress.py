@@ -10,7 +10,15 @@ from rich.text import Text
 from ga_vector.core.progress import Observer, Progress
 from ga_vector.core.wording import MOST_NAMED
 from ga_vector.views.live import Frame, LiveView
-from ga_vector.views.words import MOCK, assigned, duration, moment, number, printable
+from ga_vector.views.words import (
+    MOCK,
+    assigned,
+    duration,
+    errors_to_list,
+    moment,
+    number,
+    printable,
+)
 
 # A log always mentions a wait of this many seconds, which would otherwise look like a hang.
 LONG_WAIT = 5
@@ -60,8 +68,8 @@ def _figures(progress: Progress) -> dict[str, str]:
         figures["quota left"] = f"{progress.quota_left:,}"
     if best := progress.best:
         figures["best"] = number(best.fitness)
-        if list(best.errors.values()) != [best.fitness] and len(best.errors) <= MOST_NAMED:
-            errors = ", ".join(f"{name} {number(error)}" for name, error in best.errors.items())
+        if shown := errors_to_list(best):
+            errors = ", ".join(f"{name} {number(error)}" for name, error in shown.items())
             figures["best"] += f" ({errors})"
         if best.parameters:
             figures["at"] = assigned(best.parameters, MOST_NAMED, 4)

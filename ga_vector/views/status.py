@@ -13,6 +13,7 @@ from ga_vector.store.folders import JOURNAL, LEDGER, LOCK, MOCK_LEDGER, is_held,
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.store.ledger import Allowance, allowances
 from ga_vector.store.records import Totals
+from ga_vector.views.advice import FINISHED
 from ga_vector.views.words import GENES_SHOWN, NO_ANSWER, assigned, command_line, moment, number
 
 
@@ -86,7 +87,7 @@ def one_run(folder: Path, program: str) -> Iterator[str]:
     ]
     if state == Stop.WAITING:
         rows.append(("go on", f"{program} ask {command_line(folder)}"))
-    elif state not in ("running", Stop.CONVERGED, Stop.EXHAUSTED, Stop.TARGET, Stop.SCRIPT):
+    elif state not in ("running", *FINISHED):
         resume = f"{program} --resume {command_line(folder)}"
         rows.append(("go on", resume + " --budget N" * (state == Stop.BUDGET)))
     yield from _table(rows)

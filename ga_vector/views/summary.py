@@ -10,13 +10,15 @@ from rich.text import Text
 from ga_vector.core.picks import Pick
 from ga_vector.core.progress import Outcome, Scored
 from ga_vector.core.stop import Stop
-from ga_vector.core.wording import MOST_NAMED, counted
+from ga_vector.core.wording import counted
 from ga_vector.views import advice
 from ga_vector.views.words import (
+    FROM_MOCK,
     GENES_SHOWN,
     HEADLINES,
     assigned,
     command_line,
+    errors_to_list,
     gain,
     listed,
     moment,
@@ -42,7 +44,7 @@ def print_summary(console: Console, outcome: Outcome, program: str) -> None:
         lines.append(SMALLER_QUOTA)
     say(Text.assemble("\n", headline, " ", "\n".join([*lines, _cost(outcome)])))
     if outcome.is_mock:
-        say(Text("These answers came from the mock server, not a real one.", "yellow"))
+        say(Text(FROM_MOCK, "yellow"))
     if best := outcome.best:
         say(Text(f"The aim: {printable(str(outcome.objective))}.", "dim"))
         console.print("", _scores(best, outcome.start, outcome.objective.maximise))
@@ -94,10 +96,9 @@ def _scores(best: Scored, start: Scored | None, maximise: bool) -> Table:
         table.add_column("start", justify="right", no_wrap=True)
     table.add_column("best", justify="right", style="bold", no_wrap=True)
     compared = [start, best] if start else [best]
-    if list(best.errors.values()) != [best.fitness] and len(best.errors) <= MOST_NAMED:
-        for name in best.errors:
-            errors = (number(scored.errors[name]) for scored in compared)
-            table.add_row(Text(printable(name)), *errors)
+    for name in errors_to_list(best):
+        errors = (number(scored.errors[name]) for scored in compared)
+        table.add_row(Text(printable(name)), *errors)
     gains = [Text(gain(start.fitness, best.fitness, maximise), "green")] if start else []
     table.add_row("fitness", *(number(scored.fitness) for scored in compared), *gains)
     return table

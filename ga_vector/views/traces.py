@@ -39,15 +39,15 @@ class Tracer:
         self._lineage = lineage
         self._naming = lineage.run.settings.space.naming()
         self._operators = Operators.of(lineage.run.settings)
-        self._genes = cache(lambda number: self._written(lineage.trials.candidates[number]))
+        self._genes = cache(lambda id: self._written(lineage.trials.candidates[id]))
 
-    def trace(self, number: int, title: str) -> str:
+    def trace(self, id: int, title: str) -> str:
         """How one candidate came about."""
         lineage = self._lineage
         blocks: dict[int, str] = {}
         ancestors: set[int] = set()
         room, bred, notes = MOST_LINES, 0, []
-        for generation, kin in lineage.descent(number):
+        for generation, kin in lineage.descent(id):
             if room <= 0 and (bred >= BRED or len(blocks) > MOST_MEMBERS):
                 notes.append(f"Generations up to {generation + 1} are left out for length.")
                 break
@@ -55,15 +55,15 @@ class Tracer:
             ancestors |= kin
             bred += lineage.batches[generation].crossed is not None
             room -= blocks[generation].count("\n")
-        born = lineage.born(number)
+        born = lineage.born(id)
         others = [each for each in lineage.bred if each < born and each not in blocks]
         if others := others[::-1][: max(0, BRED - bred)]:
             blocks |= {each: self._generation(each, ancestors, f"; {ASIDE}") for each in others}
             notes.append(ALSO)
         if lineage.firsts[min(blocks)] < lineage.trials.epoch:
             notes.append(RESUMED)
-        errors = self._errors(lineage.trials.errors[number])
-        head = f"{title}: {self._scored(number)}\n{errors}\n{self._genes(number)}"
+        errors = self._errors(lineage.trials.errors[id])
+        head = f"{title}: {self._scored(id)}\n{errors}\n{self._genes(id)}"
         counts = Counter(map(lineage.origin, ancestors))
         key = [f"{counts[o]:5} {o:13} {term.meaning}" for o, term in ORIGINS.items() if o in counts]
         parts = [head, "\n".join([KEY, *key]), *(fill(note, PROSE_WIDTH) for note in notes)]
@@ -80,11 +80,11 @@ class Tracer:
         others = [member for member in members if member not in crossed]
         sources = dict.fromkeys(parent for other in others for parent in lineage.parents(other))
 
-        def line(number: int, label: str, genes: str) -> str:
-            return f"{'*' if number in marked else ' '} {label:{LABEL_WIDTH}} {genes}"
+        def line(id: int, label: str, genes: str) -> str:
+            return f"{'*' if id in marked else ' '} {label:{LABEL_WIDTH}} {genes}"
 
-        def whole(numbers: Iterable[int]) -> list[str]:
-            return [line(each, self._scored(each), self._genes(each)) for each in numbers]
+        def whole(ids: Iterable[int]) -> list[str]:
+            return [line(each, self._scored(each), self._genes(each)) for each in ids]
 
         stages = {}
         if crossed:
@@ -117,35 +117,35 @@ class Tracer:
             return printable(assigned(self._naming.values(candidate), MOST_GENES))
         return listed(candidate, MOST_GENES)
 
-    def _scored(self, number: int) -> str:
+    def _scored(self, id: int) -> str:
         lineage = self._lineage
-        score = f"fitness {float(lineage.fitness[number])!r}"
-        if not lineage.answered[number]:
-            is_set_aside = np.isfinite(lineage.trials.errors[number]).all()
+        score = f"fitness {float(lineage.fitness[id])!r}"
+        if not lineage.answered[id]:
+            is_set_aside = np.isfinite(lineage.trials.errors[id]).all()
             score = "answer set aside" if is_set_aside else NO_ANSWER
-        first = lineage.trials.first_of(number)
-        origin = lineage.origin(number) if first == number else f"#{first}, asked again"
-        return f"#{number} ({origin}) {score}"
+        first = lineage.trials.first_of(id)
+        origin = lineage.origin(id) if first == id else f"#{first}, asked again"
+        return f"#{id} ({origin}) {score}"
 
     def _errors(self, errors: Floats) -> str:
         named = zip(self._lineage.run.names, errors.tolist(), strict=True)
         return printable(", ".join(f"{name} {error!r}" for name, error in named))
 
-    def _step(self, number: int) -> Iterator[str]:
+    def _step(self, id: int) -> Iterator[str]:
         """What a candidate that was not bred changed, and how that turned out."""
         lineage = self._lineage
         candidates = lineage.trials.candidates
-        for parent in lineage.parents(number):
-            changed = np.flatnonzero(candidates[number] != candidates[parent])
+        for parent in lineage.parents(id):
+            changed = np.flatnonzero(candidates[id] != candidates[parent])
             genes = listed(changed, MOST_GENES)
             if self._naming.is_named:
                 names = self._naming.names
                 genes = printable(", ".join(names[gene] for gene in changed[:MOST_GENES]))
             yield f"    genes changed from #{parent}: {genes}"
-        if np.isfinite(predicted := lineage.predicted[number]).all():
+        if np.isfinite(predicted := lineage.predicted[id]).all():
             yield f"    predicted: {self._errors(predicted)}"
-        if lineage.answered[number]:
-            yield f"    answered:  {self._errors(lineage.trials.errors[number])}"
+        if lineage.answered[id]:
+            yield f"    answered:  {self._errors(lineage.trials.errors[id])}"
 
     def _parentage(self, child: int) -> str:
         return " x ".join(f"#{parent}" for parent in self._lineage.parents(child))
@@ -163,10 +163,10 @@ class Tracer:
         return couples
 
 
-def _some(numbers: list[int], marked: Set[int]) -> list[int]:
+def _some(ids: list[int], marked: Set[int]) -> list[int]:
     """As many as a trace lists, in their order, the marked being the last to go."""
-    kept = set(sorted(numbers, key=lambda number: number not in marked)[:MOST_MEMBERS])
-    return [number for number in numbers if number in kept]
+    kept = set(sorted(ids, key=lambda id: id not in marked)[:MOST_MEMBERS])
+    return [id for id in ids if id in kept]
 
 
 def _share(shown: Collection[int], everyone: Collection[object]) -> str:

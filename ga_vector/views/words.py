@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ga_vector.core.arrays import Genes
-from ga_vector.core.progress import Value
+from ga_vector.core.progress import Scored, Value
 from ga_vector.core.secrets import masked
 from ga_vector.core.stop import Stop
+from ga_vector.core.wording import MOST_NAMED
 from ga_vector.runtime import shell
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ MOST_DIGITS = 17
 NO_ANSWER = "no answer"
 UNCONFIRMED = "The best's answer has not been confirmed. A resume asks for it again."
 MOCK = "mock server"
+FROM_MOCK = "These answers came from the mock server, not a real one."
 HEADLINES = {
     Stop.CONVERGED: "Converged",
     Stop.EXHAUSTED: "Nothing left to try",
@@ -116,6 +118,12 @@ def value_of(value: Value, digits: int | None = None) -> str:
     if isinstance(value, float) and digits:
         return number(value, digits)
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def errors_to_list(best: Scored) -> Mapping[str, float]:
+    """None of them if there are many, or if the only one is the fitness."""
+    is_fitness = list(best.errors.values()) == [best.fitness]
+    return {} if is_fitness or len(best.errors) > MOST_NAMED else best.errors
 
 
 def as_json(naming: "Naming", candidate: Genes) -> str:

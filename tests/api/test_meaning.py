@@ -176,12 +176,14 @@ def test_a_bound_that_means_nothing_is_refused(bounds):
 
 @pytest.mark.parametrize("guide", ["none", "auto"])
 def test_a_search_with_open_bounds_finds_an_ordinary_optimum(guide):
-    def bowl(genes):
+    def paraboloid(genes):
         return 1 + np.sum((genes - [2, -1]) ** 2)
 
-    run = optimise(bowl, [(0, None), (None, None)], budget=300, settings={"search.guide": guide})
+    run = optimise(
+        paraboloid, [(0, None), (None, None)], budget=300, settings={"search.guide": guide}
+    )
     assert run.best.fitness < 1.05
-    assert optimise(bowl, (0, None), [1, 1], budget=1).best.fitness == 6
+    assert optimise(paraboloid, (0, None), [1, 1], budget=1).best.fitness == 6
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -16,7 +16,7 @@ PLAIN = {"search.guide": "none"}
 ORDERS = {"space": {"kind": "permutation", "size": 3}}
 
 
-def bowl(x):
+def paraboloid(x):
     return 10 + ((x - np.array([1, -2, 4])) ** 2 * [1, 10, 100]).sum()
 
 
@@ -49,12 +49,14 @@ def test_each_ask_gives_so_many_new_candidates_within_the_budget(settings):
 @pytest.mark.parametrize("seed", range(3))
 def test_answers_in_any_order_lead_to_the_optimum(seed):
     optimiser = Optimiser(**PROBLEM, budget=60, seed=seed)
-    asked = shuffled_run(optimiser, bowl, seed)
+    asked = shuffled_run(optimiser, paraboloid, seed)
     history = optimiser.history
     assert optimiser.best.fitness < 10.1
     assert sorted(asked) == sorted(each.candidate.tolist() for each in history)
     assert len(set(map(tuple, asked))) == optimiser.queries == len(history)
-    assert all(each.fitness == each.errors["value"] == bowl(each.candidate) for each in history)
+    assert all(
+        each.fitness == each.errors["value"] == paraboloid(each.candidate) for each in history
+    )
 
 
 @pytest.mark.parametrize("glitch", [6, 9, 12, 15])
@@ -62,7 +64,9 @@ def test_no_answer_makes_a_counted_ask_repeat_a_candidate(glitch):
     optimiser, asked = Optimiser(**PROBLEM, budget=35), []
     while len(candidates := optimiser.ask(1)):
         asked += map(tuple, candidates)
-        optimiser.tell(candidates, bowl(candidates[0]) * (0.01 if len(asked) == glitch else 1))
+        optimiser.tell(
+            candidates, paraboloid(candidates[0]) * (0.01 if len(asked) == glitch else 1)
+        )
     assert len(set(asked)) == len(asked) == 35
 
 
@@ -144,19 +148,19 @@ def test_a_small_space_is_used_up_and_takes_only_its_own_candidates():
 def test_a_target_ends_the_asking(count):
     optimiser = Optimiser(**PROBLEM, target=-11, maximize=True)
     while len(candidates := optimiser.ask(count)):
-        optimiser.tell(candidates, [-bowl(x) for x in candidates])
+        optimiser.tell(candidates, [-paraboloid(x) for x in candidates])
     assert (optimiser.stop, optimiser.history[-1].fitness >= -11) == (Stop.TARGET, True)
 
 
 @pytest.mark.parametrize("errors", [None, ["value"]])
 def test_a_history_leads_to_what_optimise_asks(tmp_path, errors):
     rows, log = np.random.default_rng(1).uniform(-5, 5, (30, 3)), tmp_path / "log.csv"
-    np.savetxt(log, [[*x, bowl(x)] for x in rows], delimiter=",")
+    np.savetxt(log, [[*x, paraboloid(x)] for x in rows], delimiter=",")
     arguments = PROBLEM | {"budget": 8, "history": log, "errors": errors}
     optimiser = Optimiser(**arguments)
     while len(candidates := optimiser.ask()):
-        optimiser.tell(map(bowl, candidates))
-    run = optimise(bowl, **arguments, runs=tmp_path)
+        optimiser.tell(map(paraboloid, candidates))
+    run = optimise(paraboloid, **arguments, runs=tmp_path)
     assert [each.candidate.tolist() for each in optimiser.history] == run.candidates.tolist()
     assert optimiser.best.fitness < 10.1
     with pytest.raises(InputError, match="is no file"):

@@ -17,28 +17,28 @@ def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def bowl(x):
+def paraboloid(x):
     return 10 + ((x - [1, -2, 4]) ** 2).sum()
 
 
 def test_american_spellings_are_the_same():
-    run = optimize(lambda x: -bowl(x), **PROBLEM, budget=8, maximize=True)
+    run = optimize(lambda x: -paraboloid(x), **PROBLEM, budget=8, maximize=True)
     assert run.aim == "maximise value"
     assert Optimizer(**PROBLEM, maximize=True, errors=["value"]).aim == run.aim
 
 
 def test_a_function_or_an_address_may_still_be_called_the_target():
-    assert optimise(target=bowl, **PROBLEM, budget=3).fitness[0] == 27
+    assert optimise(target=paraboloid, **PROBLEM, budget=3).fitness[0] == 27
     assert optimise(target="mock", bounds=(-9, 9), start=[0] * 11, budget=2).queries == 2
     with pytest.raises(InputError, match="target: should be a number"):
-        optimise(bowl, **PROBLEM, target=bowl)
+        optimise(paraboloid, **PROBLEM, target=paraboloid)
 
 
 @pytest.mark.parametrize("settings", [{}, PLAIN])
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_first_answer_at_the_target_ends_the_run(settings, sign):
     arguments = PROBLEM | {"maximize": sign < 0, "settings": settings, "budget": 2000}
-    run = optimise(lambda x: sign * bowl(x), **arguments, target=sign * 20)
+    run = optimise(lambda x: sign * paraboloid(x), **arguments, target=sign * 20)
     assert run.stop is Stop.TARGET
     assert len({*map(tuple, run.candidates[sign * run.fitness <= 20])}) == 1
     assert run.fitness[-1] == run.best.fitness
@@ -46,15 +46,17 @@ def test_the_first_answer_at_the_target_ends_the_run(settings, sign):
 
 def test_a_run_at_its_target_goes_on_to_a_lower_one():
     arguments = PROBLEM | {"name": "run", "resume": True}
-    first = optimise(bowl, **arguments, target=26)
-    again = optimise(bowl, **arguments)
+    first = optimise(paraboloid, **arguments, target=26)
+    again = optimise(paraboloid, **arguments)
     assert (again.stop, again.origins[len(first) :]) == (Stop.TARGET, ["check"])
-    assert optimise(bowl, **arguments, target=10.001).best.fitness <= 10.001 < first.best.fitness
+    assert (
+        optimise(paraboloid, **arguments, target=10.001).best.fitness <= 10.001 < first.best.fitness
+    )
 
 
 def test_workers_finish_what_they_have_at_the_target():
     calls = []
-    run = optimise(lambda x: calls.append(x) or bowl(x), **PROBLEM, target=11, workers=4)
+    run = optimise(lambda x: calls.append(x) or paraboloid(x), **PROBLEM, target=11, workers=4)
     assert (run.stop, run.queries) == (Stop.TARGET, len(calls))
     assert run.best.fitness <= 11
 
@@ -69,7 +71,9 @@ def test_a_servers_glitch_does_not_reach_the_target(glitch):
 
 def test_a_functions_glitch_does_not_reach_the_target():
     calls = []
-    run = optimise(lambda x: calls.append(x) or bowl(x) * (len(calls) != 3), **PROBLEM, target=11)
+    run = optimise(
+        lambda x: calls.append(x) or paraboloid(x) * (len(calls) != 3), **PROBLEM, target=11
+    )
     assert 10 <= run.best.fitness <= 11
 
 
@@ -102,18 +106,18 @@ def test_a_callback_sees_every_answer_and_stops_a_run_that_can_be_resumed(stop):
         return stop() if len(seen) == 17 else len(seen)
 
     arguments = PROBLEM | {"name": "run", "resume": True, "budget": 30, "settings": PLAIN}
-    run = optimise(bowl, **arguments, callback=callback)
+    run = optimise(paraboloid, **arguments, callback=callback)
     assert (run.stop, run.queries) == (Stop.CALLBACK, 17)
-    run = optimise(bowl, **arguments, callback=callback)
+    run = optimise(paraboloid, **arguments, callback=callback)
     assert (run.stop, run.queries) == (Stop.BUDGET, 30)
     bests = np.minimum.accumulate(run.fitness)
-    assert sorted(fitness for _, fitness, _ in seen) == sorted(map(bowl, run.candidates))
+    assert sorted(fitness for _, fitness, _ in seen) == sorted(map(paraboloid, run.candidates))
     assert [best for *_, best in seen[:17]] == bests[:17].tolist()
 
 
 def test_a_callback_that_raises_loses_no_answer():
     with pytest.raises(ZeroDivisionError):
-        optimise(bowl, **PROBLEM, name="run", callback=lambda answer, best: 1 / 0)
+        optimise(paraboloid, **PROBLEM, name="run", callback=lambda answer, best: 1 / 0)
     assert open_run("runs/run").fitness.tolist() == [27]
 
 

@@ -47,8 +47,8 @@ def test_a_file_in_the_way_is_named(tmp_path):
 
 def test_from_a_wheel_init_and_the_main_job_work_and_import_no_extra(tmp_path):
     [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
-    with ZipFile(wheel) as trials:
-        trials.extractall(site := tmp_path / "site")
+    with ZipFile(wheel) as archive:
+        archive.extractall(site := tmp_path / "site")
     (project := tmp_path / "project").mkdir()
 
     def command(*arguments):

@@ -13,7 +13,7 @@ from ga_vector.mock.settings import PolynomialSurface
 from ga_vector.mock.surfaces import squared_error
 from ga_vector.results.picks import compare, picked
 from ga_vector.results.saved import SavedRun
-from tests.support.finished import CONFIGS, bowls, finished, preset
+from tests.support.finished import CONFIGS, finished, paraboloids, preset
 
 SURFACE = PolynomialSurface(degree=5, rows=8, seed=1)
 FEW_ROWS = {"space__start": "server", "evaluator__mock__surface": SURFACE.model_dump()}
@@ -98,7 +98,7 @@ def test_the_pick_is_of_the_present_objective_only(converged, copy):
 
 
 def rugged(vectors):
-    return np.abs(bowls(vectors) - 3) ** 0.7 + np.sin(5 * vectors).sum(axis=1, keepdims=True)
+    return np.abs(paraboloids(vectors) - 3) ** 0.7 + np.sin(5 * vectors).sum(axis=1, keepdims=True)
 
 
 @pytest.mark.parametrize(

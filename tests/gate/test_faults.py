@@ -28,7 +28,7 @@ from tests.support.runs import (
     KEY,
     ROOT,
     START,
-    Diary,
+    Recorder,
     begin,
     new_user,
     proposed,
@@ -164,7 +164,7 @@ def test_wait_outlasts_a_network_that_comes_and_goes(tmp_path, monkeypatch):
         begin(tmp_path / "a", first.url, budget=3, space=ELEVEN)
     later = []
 
-    class Reconnecting(Diary):
+    class Reconnecting(Recorder):
         def update(self, progress):
             self.updates += [progress] * (progress.wait is not None)
             if len(self.updates) > 2 * retry.LONGEST_STREAK and not later:
@@ -227,12 +227,12 @@ def test_pauses_between_tries_grow_and_vary(tmp_path, server, monkeypatch):
 def test_the_key_is_written_nowhere_though_the_server_echoes_it(tmp_path, server):
     echoes = [(500, f"bad id {KEY}"), json.dumps(KEY), (422, "x" * 70 + KEY)]
     server.script = lambda number, vector: echoes[number - 2] if 2 <= number <= 4 else None
-    diary = Diary()
-    outcome = begin(tmp_path / "a", server.url, diary)
+    recorder = Recorder()
+    outcome = begin(tmp_path / "a", server.url, recorder)
 
-    assert "bad id ***" in diary.notices[0]
+    assert "bad id ***" in recorder.notices[0]
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    assert KEY[:6].encode() not in written + repr([outcome, vars(diary)]).encode()
+    assert KEY[:6].encode() not in written + repr([outcome, vars(recorder)]).encode()
 
 
 def test_the_default_search_reaches_the_optimum_though_one_reply_in_eight_is_broken(tmp_path):
@@ -270,10 +270,10 @@ def test_a_refusal_in_other_words_is_not_repeated(tmp_path, server):
 
 
 def test_https_to_a_plain_port_is_tried_once_and_free(tmp_path, server):
-    diary = Diary()
-    outcome = begin(tmp_path / "a", server.url.replace("http", "https"), diary)
+    recorder = Recorder()
+    outcome = begin(tmp_path / "a", server.url.replace("http", "https"), recorder)
 
-    assert (outcome.queries, outcome.quota_left, len(diary.notices)) == (0, 200, 1)
+    assert (outcome.queries, outcome.quota_left, len(recorder.notices)) == (0, 200, 1)
     assert "Try http://" in outcome.reason
 
 

@@ -14,7 +14,7 @@ from ga_vector.core.stop import Stop
 from ga_vector.core.trials import State
 from ga_vector.results.saved import SavedRun
 from ga_vector.views.words import moment
-from tests.support.runs import START, Diary, begin, checks, error_server, resume, scaled, truth
+from tests.support.runs import START, Recorder, begin, checks, error_server, resume, scaled, truth
 
 
 def age_requests(home, seconds):
@@ -53,10 +53,10 @@ def noisy(factor):
 def test_any_change_of_an_exact_server_sets_its_answers_aside(tmp_path, server, factor, asked):
     begin(tmp_path / "a", server.url, budget=10)
     server.script = scaled(factor)
-    diary = Diary()
-    begin(tmp_path / "b", server.url, diary, budget=9 + asked)
+    recorder = Recorder()
+    begin(tmp_path / "b", server.url, recorder, budget=9 + asked)
 
-    assert "set aside" in diary.notices[0]
+    assert "set aside" in recorder.notices[0]
     assert server.vectors[10:].count(tuple(START)) == asked
     run = open_run(tmp_path / "b")
     assert (run.errors == factor * np.array(list(map(truth, run.candidates)))).all()
@@ -116,7 +116,7 @@ def test_the_quota_spans_runs_and_frees_a_day_after_each_request(tmp_path, serve
     assert resume(tmp_path / "b").queries == 10
 
 
-class Sleeper(Diary):
+class Sleeper(Recorder):
     """Moves the clock to the end of each wait."""
 
     def __init__(self, server, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from ga_vector import open_run, optimise
 from ga_vector.core.stop import Stop
 from tests.support.fitness import PYTHON
-from tests.support.runs import Diary, begin, checks, config_file, resume, scaled, truth
+from tests.support.runs import Recorder, begin, checks, config_file, resume, scaled, truth
 
 RECEIPT = "successfully submitted"
 
@@ -33,12 +33,12 @@ def test_one_wrong_reply_is_never_reported_as_a_confirmed_best(tmp_path, server,
 
 
 def test_a_wrong_answer_stays_on_record_and_no_later_run_inherits_it(tmp_path, server, cli):
-    server.script, diary = glitch(10), Diary()
-    begin(tmp_path / "a", server.url, diary, budget=30)
+    server.script, recorder = glitch(10), Recorder()
+    begin(tmp_path / "a", server.url, recorder, budget=30)
     later = begin(tmp_path / "b", server.url, budget=2)
     cli(f"export {tmp_path / 'a'} --out {tmp_path}")
 
-    assert diary.notices == ["The answer to trial 9 (0, 0) did not hold. It is set aside."]
+    assert recorder.notices == ["The answer to trial 9 (0, 0) did not hold. It is set aside."]
     assert ",wrong," in (tmp_path / "evaluations.csv").read_text().splitlines()[1 + 9]
     assert later.reused >= 10
     run = open_run(tmp_path / "b")
@@ -65,13 +65,13 @@ def test_honest_replies_cost_one_check(tmp_path, server):
 @pytest.mark.parametrize("key", [None, "another key"])
 def test_a_resume_after_a_change_says_so_and_mixes_nothing(tmp_path, server, monkeypatch, key):
     begin(tmp_path / "a", server.url)
-    server.script, diary = scaled(1000), Diary()
+    server.script, recorder = scaled(1000), Recorder()
     if key:
         monkeypatch.setenv("GA_VECTOR_KEY", key)
-    outcome = resume(tmp_path / "a", diary, budget=40)
+    outcome = resume(tmp_path / "a", recorder, budget=40)
     later = begin(tmp_path / "b", server.url, budget=5)
 
-    assert "The evaluator has changed" in diary.notices[-1]
+    assert "The evaluator has changed" in recorder.notices[-1]
     assert is_true(outcome.best, 1000)
     assert is_true(later.best, 1000)
     states = open_run(tmp_path / "a").states

@@ -13,7 +13,7 @@ from ga_vector.gate.job import JOB_SECONDS
 from ga_vector.results.saved import SavedRun
 from ga_vector.run import run
 from ga_vector.store.journal import COMMIT_SECONDS
-from tests.support.runs import Diary, same_best, settings_for, truth
+from tests.support.runs import Recorder, same_best, settings_for, truth
 
 
 class Free(Evaluator):
@@ -76,8 +76,8 @@ def test_a_failure_to_answer_is_final_and_a_lost_worker_is_not(tmp_path):
             raise Unusable("the worker was lost")
         return {2: [np.nan, 0], 3: [0], 4: [-np.inf, 0]}.get(number)
 
-    evaluator, diary = Free(script), Diary()
-    outcome = go(tmp_path / "a", evaluator, observer=diary, budget=11)
+    evaluator, recorder = Free(script), Recorder()
+    outcome = go(tmp_path / "a", evaluator, observer=recorder, budget=11)
 
     assert np.flatnonzero(SavedRun.open(tmp_path / "a").trials.states == State.FAILED).tolist() == [
         1,
@@ -85,7 +85,7 @@ def test_a_failure_to_answer_is_final_and_a_lost_worker_is_not(tmp_path):
         3,
     ]
     assert evaluator.calls[5] == evaluator.calls[6]
-    assert (outcome.failed, len(set(evaluator.calls)), len(diary.notices)) == (4, 10, 3)
+    assert (outcome.failed, len(set(evaluator.calls)), len(recorder.notices)) == (4, 10, 3)
 
 
 def test_a_function_that_breaks_stops_the_run_but_a_hostile_region_does_not(tmp_path):

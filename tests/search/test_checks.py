@@ -161,14 +161,18 @@ def test_whatever_comes_back_the_checks_end_and_leave_a_run_that_can_be_read(see
             assert trials.answered(recommend.leaders(trials, wary=True)).all()
 
 
-def bowl(vector):
+def paraboloid(vector):
     return 10 + np.sum((vector - 1) ** 2)
 
 
 @pytest.mark.parametrize("position", [0, 3, 9, 10, 35])
 def test_a_search_sheds_a_glitch_long_before_it_ends(position):
     search, count = new_search([3, 4, 5], guide="none", errors=1), iter(range(999))
-    drive(search, lambda vector: 0.001 if next(count) == position else bowl(vector), position + 25)
+    drive(
+        search,
+        lambda vector: 0.001 if next(count) == position else paraboloid(vector),
+        position + 25,
+    )
     assert having(search.trials, State.WRONG) == [position]
 
 
@@ -176,7 +180,7 @@ def test_asking_changes_nothing_and_honest_answers_are_seldom_suspected():
     suspects = []
     for seed in range(10):
         search = new_search([3, 4, 5], guide="none", errors=1, seed=seed)
-        drive(search, bowl, 200)
+        drive(search, paraboloid, 200)
         trials = search.trials
         suspects.append(sum(trials[id].origin is Origin.SUSPECT for id in range(len(trials))))
         assert search.ask().candidates.tolist() == search.ask().candidates.tolist()

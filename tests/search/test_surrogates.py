@@ -15,7 +15,7 @@ from ga_vector.search.surrogates.rounding import rounding
 GRADIENT, HESSIAN = np.array([1.0, -2, 0.5]), np.array([[2.0, 1, 0], [1, 3, -1], [0, -1, 4]])
 
 
-def bowl(steps):
+def paraboloid(steps):
     return 5 + steps @ GRADIENT + ((steps @ HESSIAN) * steps).sum(axis=1) / 2
 
 
@@ -41,22 +41,22 @@ def local(steps, costs, fits=25):
 
 def test_as_many_answers_as_coefficients_fix_a_quadratic_and_one_fewer_do_not():
     steps, others = scattered(coefficients(3)), scattered(5, seed=1)[1:]
-    fit = quadratic(steps, bowl(steps))
+    fit = quadratic(steps, paraboloid(steps))
     assert fit.slopes[0] == pytest.approx(GRADIENT)
     assert fit.hessians[0] == pytest.approx(HESSIAN, abs=1e-9)
     assert fit.variance(others).max() < 1e-20
-    assert quadratic(steps[:-1], bowl(steps[:-1])).variance(others).max() > 1e-8
+    assert quadratic(steps[:-1], paraboloid(steps[:-1])).variance(others).max() > 1e-8
 
 
 def test_a_faint_cubic_term_contradicts_a_quadratic():
     steps = scattered(15)
-    assert not quadratic(steps, bowl(steps)).is_contradicted
-    assert quadratic(steps, bowl(steps) + 1e-9 * steps[:, 0] ** 3).is_contradicted
+    assert not quadratic(steps, paraboloid(steps)).is_contradicted
+    assert quadratic(steps, paraboloid(steps) + 1e-9 * steps[:, 0] ** 3).is_contradicted
 
 
-def test_the_local_process_learns_a_bowls_slope_and_curvature():
+def test_the_local_process_learns_a_paraboloids_slope_and_curvature():
     steps = scattered(30)
-    model = local(steps, bowl(steps))
+    model = local(steps, paraboloid(steps))
     root = model.root(0)
     assert model.gradient == pytest.approx(GRADIENT, abs=1e-3)
     assert root.T @ root == pytest.approx(HESSIAN, abs=0.02)
@@ -64,14 +64,14 @@ def test_the_local_process_learns_a_bowls_slope_and_curvature():
 
 def test_the_same_process_smooths_a_staircase_and_knows_its_height():
     steps = scattered(80)
-    model = local(steps, np.round(bowl(steps)))
-    assert np.std(model.fitted - bowl(steps)) < 0.6 * 12**-0.5
+    model = local(steps, np.round(paraboloid(steps)))
+    assert np.std(model.fitted - paraboloid(steps)) < 0.6 * 12**-0.5
     assert np.sqrt(model.noise(steps[:1])) == pytest.approx([12**-0.5], rel=0.3)
 
 
 def test_one_answer_far_too_high_does_not_bend_the_slope():
     steps = scattered(60)
-    costs = bowl(steps) + 30 * (np.arange(60) == 20)
+    costs = paraboloid(steps) + 30 * (np.arange(60) == 20)
     assert local(steps, costs).gradient == pytest.approx(GRADIENT, abs=0.05)
 
 
@@ -109,7 +109,7 @@ def test_the_box_process_finds_the_valley_and_doubts_what_it_has_not_seen():
 
 def test_a_robust_fit_finds_exactly_the_wrong_rows():
     steps, is_wrong = scattered(100), np.arange(100) % 10 == 3
-    errors = np.where(is_wrong, bowl(steps)[::-1], bowl(steps))[:, None]
+    errors = np.where(is_wrong, paraboloid(steps)[::-1], paraboloid(steps))[:, None]
     fit = RobustQuadratics(steps, errors)
     assert (fit.agrees(steps, errors) == ~is_wrong).all()
     assert fit.curvatures(np.ones(1)) == pytest.approx(np.diag(HESSIAN) / 2)

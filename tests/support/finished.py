@@ -19,18 +19,18 @@ TOUR = {
 }
 
 
-def bowls(vectors):
+def paraboloids(vectors):
     """Two squared errors that disagree, so that there is a trade-off."""
     return np.column_stack([1 + ((vectors - centre) ** 2).sum(axis=1) for centre in (1, 2)])
 
 
 def holed(vectors):
-    """The bowls, with no answer for about one vector in five."""
+    """The paraboloids, with no answer for about one vector in five."""
     fails = (1e4 * vectors.sum(axis=1, keepdims=True)).astype(int) % 5 == 1
-    return np.where(fails, np.nan, bowls(vectors))
+    return np.where(fails, np.nan, paraboloids(vectors))
 
 
-def finished(folder, function=bowls, names=("train", "validation"), genes=3, **changes):
+def finished(folder, function=paraboloids, names=("train", "validation"), genes=3, **changes):
     """A saved run of a batch function: by default a plain GA, for 60 evaluations."""
     given = {
         "budget": 60,

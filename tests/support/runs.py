@@ -61,7 +61,7 @@ def error_server(script=None):
         yield server
 
 
-class Diary(Observer):
+class Recorder(Observer):
     def __init__(self):
         self.updates, self.notices = [], []
 

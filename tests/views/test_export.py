@@ -13,7 +13,7 @@ from ga_vector.results.lineage import Lineage
 from ga_vector.views import traces
 from ga_vector.views.export import write_export
 from ga_vector.views.glossary import ORIGINS
-from tests.support.finished import TOUR, bowls, finished, holed, preset
+from tests.support.finished import TOUR, finished, holed, paraboloids, preset
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_output_is_the_ten_best_as_floats_best_first(classic, tmp_path):
     write_export(classic, tmp_path)
     output = json.loads((tmp_path / "output.txt").read_text())
     answered = classic.trials.candidates[np.isfinite(classic.trials.errors[:, 0])]
-    assert output == answered[np.argsort(bowls(answered).sum(axis=1))[:10]].tolist()
+    assert output == answered[np.argsort(paraboloids(answered).sum(axis=1))[:10]].tolist()
     assert len(set(map(tuple, output))) == 10
     assert {type(gene) for vector in output for gene in vector} == {float}
     for rank, vector in enumerate(output, 1):
@@ -59,7 +59,9 @@ def test_the_table_has_every_evaluation_exactly(classic, tmp_path):
     assert parents == classic.trials.batches[1].parents.tolist()
     for row in rows:
         if row["state"] == "answered":
-            train, validation = bowls(np.array([[float(row[f"gene_{i}"]) for i in range(3)]]))[0]
+            train, validation = paraboloids(
+                np.array([[float(row[f"gene_{i}"]) for i in range(3)]])
+            )[0]
             assert (float(row["train"]), float(row["objective"])) == (train, train + validation)
         else:
             assert row["train"] == row["objective"] == ""
@@ -204,7 +206,7 @@ def test_an_errors_name_is_never_a_formula(tmp_path):
 
 
 def test_a_run_with_no_answer_writes_nothing(tmp_path):
-    run = finished(tmp_path / "run", lambda vectors: np.nan * bowls(vectors), budget=3)
+    run = finished(tmp_path / "run", lambda vectors: np.nan * paraboloids(vectors), budget=3)
     with pytest.raises(InputError, match="no answer"):
         write_export(run, tmp_path / "out")
     assert not (tmp_path / "out").exists()

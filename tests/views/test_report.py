@@ -19,7 +19,7 @@ from ga_vector.views.report import accounts, canvas, comparison, convergence, ge
 from ga_vector.views.report.diagrams import diagrams
 from ga_vector.views.report.page import render
 from ga_vector.views.report.tradeoff import trade_off, unbeaten
-from tests.support.finished import TOUR, bowls, finished, preset
+from tests.support.finished import TOUR, finished, paraboloids, preset
 from tests.support.runs import KEY, begin, error_server
 
 
@@ -190,14 +190,14 @@ def test_runs_with_other_weights_have_no_winner(plain, tmp_path):
 
 
 def first_error(change):
-    return {"function": lambda vectors: change(bowls(vectors)[:, :1]), "names": ["score"]}
+    return {"function": lambda vectors: change(paraboloids(vectors)[:, :1]), "names": ["score"]}
 
 
 ODD_RUNS = {
     "one evaluation": {"budget": 1},
     "a thousand genes": {"genes": 1000, "budget": 20},
     "one gene": {"genes": 1},
-    "no answer": {"function": lambda vectors: np.nan * bowls(vectors), "budget": 3},
+    "no answer": {"function": lambda vectors: np.nan * paraboloids(vectors), "budget": 3},
     "three errors": {"function": lambda vectors: vectors, "names": "xyz"},
     "always zero": first_error(np.zeros_like),
     "negative and maximised": first_error(np.negative) | {"objective": {"goal": "maximise"}},

@@ -53,13 +53,11 @@ class Breeder:
             more = self._breed(count - len(rows))
             batch = [np.concatenate([old[rows], new]) for old, new in zip(batch, more, strict=True)]
             rows = self.trials.fresh(batch[0])
-        children, parents, crossed = (part[rows[:count]] for part in batch)
-        return Batch("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)
+        return _bred(*(part[rows[:count]] for part in batch))
 
     def litter(self, count: int) -> Batch:
         """As `offspring`, but repeats are left in, for a guide that keeps only a few anyway."""
-        children, parents, crossed = self._breed(count)
-        return Batch("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)
+        return _bred(*self._breed(count))
 
     def immigrants(self) -> Batch:
         """Random candidates; none once the space is used up."""
@@ -71,7 +69,7 @@ class Breeder:
         return Batch.of("sampling at random", candidates[rows], Origin.RANDOM)
 
     def _breed(self, count: int) -> list[Genes]:
-        """Children, their parents' numbers, and the children before mutation. Twins adjoin."""
+        """Children, their parents' ids, and the children before mutation. Twins adjoin."""
         pairs = (count + 1) // 2
         places = self.selection.select(self.rng, self.trials.costs[self.population], 2 * pairs)
         couples = self.population[places].reshape(pairs, 2)
@@ -80,3 +78,7 @@ class Breeder:
         crossed = twins.reshape(2 * pairs, -1)
         parents = np.stack([couples, couples[:, ::-1]], axis=1).reshape(-1, 2)
         return [self.space.mutate(self.rng, crossed), parents, crossed]
+
+
+def _bred(children: Genes, parents: Indices, crossed: Genes) -> Batch:
+    return Batch("breeding", children, [Origin.OFFSPRING] * len(children), parents, crossed)

@@ -1,4 +1,4 @@
-"""Choosing the next population. Each operator gets evaluation numbers, best first.
+"""Choosing the next population. Each operator gets trial ids, best first.
 
 An operator lists them in order of their claim to a place; the search keeps as many as fit.
 """

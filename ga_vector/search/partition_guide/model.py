@@ -61,8 +61,8 @@ class PairModel:
         """`(count, size, size)` weights that fit: the mean at daring 0, a posterior draw at 1."""
         prior = rng.standard_normal((len(daring), len(self._mean)))
         noise = np.sqrt(self._noise) * rng.standard_normal((len(self._features), len(daring)))
-        doubt = prior - self._solve(self._features @ prior.T + noise).T @ self._features
-        return self._matrices(self._mean + np.sqrt(self._variance) * daring[:, None] * doubt)
+        draws = prior - self._solve(self._features @ prior.T + noise).T @ self._features
+        return self._matrices(self._mean + np.sqrt(self._variance) * daring[:, None] * draws)
 
     def _features_of(self, labels: Genes) -> Floats:
         """The upper triangle of `root @ together @ root` for each partition."""

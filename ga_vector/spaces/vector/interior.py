@@ -117,10 +117,8 @@ def reach(region: Region, points: Floats, steps: Floats) -> Floats:
     is_open = region.lower < region.upper
     rows, box = region.rows[is_open], region.box
     at, along = np.hstack([points, points @ rows.T]), np.hstack([steps, steps @ rows.T])
-    lower, upper = (
-        np.append(box.low, region.lower[is_open]),
-        np.append(box.high, region.upper[is_open]),
-    )
+    lower = np.append(box.low, region.lower[is_open])
+    upper = np.append(box.high, region.upper[is_open])
     rooms = np.where(along > 0, upper, lower) - at
     shares = np.divide(rooms, along, out=np.full_like(along, np.inf), where=along != 0)
     return np.asarray(np.clip(shares.min(axis=1, keepdims=True), 0, 1e100))

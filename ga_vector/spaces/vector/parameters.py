@@ -46,9 +46,8 @@ class Parameter(Section):
         if not 1 <= len(choices) <= MAX_CHOICES:
             raise ValueError(f"has {len(choices):,}. Give from 1 to {MAX_CHOICES:,}")
         for at, choice in enumerate(choices):
-            if not isinstance(choice, Value) or (
-                isinstance(choice, float) and not isfinite(choice)
-            ):
+            is_infinite_or_nan = isinstance(choice, float) and not isfinite(choice)
+            if is_infinite_or_nan or not isinstance(choice, Value):
                 raise ValueError(
                     f"{brief(choice)} is no text, finite number, true, false or null. "
                     "Give it a name, and look that up where it is used"
@@ -113,18 +112,18 @@ class Naming:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self.parameters) or _numbered(self.genes or 0)
+        return tuple(self.parameters) or numbered_genes(self.genes or 0)
 
     def values(self, candidate: Genes) -> dict[str, Value]:
         genes = candidate.tolist()
         if not self.parameters:
-            return dict(zip(_numbered(len(genes)), genes, strict=True))
+            return dict(zip(numbered_genes(len(genes)), genes, strict=True))
         pairs = zip(self.parameters.items(), genes, strict=True)
         return {name: parameter.value(gene) for (name, parameter), gene in pairs}
 
     def candidate(self, values: Mapping[str, Any]) -> Floats:
         """The inverse of `values`. It checks names and types, and not bounds or constraints."""
-        names = self.names or _numbered(len(values))
+        names = self.names or numbered_genes(len(values))
         for name in values.keys() - set(names):
             raise InputError(f"{brief(name)} is not one of the parameters: {some_of(names)}.")
         genes, real = [], Parameter(low=0, high=0)
@@ -139,12 +138,12 @@ class Naming:
 
     def named(self, scored: Scored) -> Scored:
         """With its `parameters`, if the space has any."""
-        return (
-            replace(scored, parameters=self.values(scored.candidate)) if self.is_named else scored
-        )
+        if not self.is_named:
+            return scored
+        return replace(scored, parameters=self.values(scored.candidate))
 
 
-def _numbered(genes: int) -> tuple[str, ...]:
+def numbered_genes(genes: int) -> tuple[str, ...]:
     return tuple(f"gene_{gene}" for gene in range(genes))
 
 

@@ -49,9 +49,8 @@ class Region:
     def basis(self) -> Floats:
         """Orthonormal columns that span the directions which no equality forbids."""
         free = self.box.width > 0
-        return np.eye(len(free))[:, free] @ _null_space(
-            self.rows[self.lower == self.upper][:, free]
-        )
+        equalities = self.rows[self.lower == self.upper]
+        return np.eye(len(free))[:, free] @ _null_space(equalities[:, free])
 
     def least_squares(self, triangle: Floats, target: Floats) -> Floats:
         """The x of the region that minimises |triangle @ x − target|, for an invertible matrix.

@@ -12,8 +12,6 @@ from ga_vector.spaces.vector.crossover import VectorCrossover
 from ga_vector.spaces.vector.encoding import Encoding
 from ga_vector.spaces.vector.mutation import VectorMutation
 
-SMALL_GRID = 200
-
 
 @dataclass(frozen=True)
 class VectorSpace(Space):
@@ -40,13 +38,6 @@ class VectorSpace(Space):
         if not sizes.any():
             return np.where(box.is_open, 1.0, box.width / 10)
         return np.asarray(np.where(sizes > 0, sizes, np.median(sizes[sizes > 0])))
-
-    @property
-    def is_small_grid(self) -> bool:
-        """Whether it has so few candidates that a search should try them all."""
-        widths = self.encoding.bounds.width
-        is_grid = (self.encoding.is_discrete | (widths == 0)).all()
-        return bool(is_grid and np.log1p(widths).sum() < np.log(SMALL_GRID + 0.5))
 
     def scaled(self, scales: Floats) -> "VectorSpace":
         return replace(self, measured_scales=scales)

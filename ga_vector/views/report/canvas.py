@@ -148,20 +148,20 @@ def fit(axes: Axes, name: str, values: Floats) -> tuple[float, float]:
     return low, high
 
 
-def thinned(numbers: Indices, most: int = MOST_DOTS) -> Indices:
+def thinned(ids: Indices, most: int = MOST_DOTS) -> Indices:
     """Evenly spaced, with both ends, so that a long run's page stays light."""
-    places = np.linspace(0, len(numbers) - 1, min(most, len(numbers)))
-    return numbers.take(places.round().astype(int))
+    places = np.linspace(0, len(ids) - 1, min(most, len(ids)))
+    return ids.take(places.round().astype(int))
 
 
 def dots_by_origin(
-    axes: Axes, lineage: Lineage, numbers: Indices, x: Floats | Indices, y: Floats
+    axes: Axes, lineage: Lineage, ids: Indices, x: Floats | Indices, y: Floats
 ) -> dict[str, tuple[str, str]]:
-    """A dot at `x[number], y[number]` for each evaluation. Returns the legend."""
+    """A dot at `x[id], y[id]` for each trial. Returns the legend."""
     legend = {}
-    size = float(np.interp(len(numbers), [200, MOST_DOTS], [4.5, 2.5]))
+    size = float(np.interp(len(ids), [200, MOST_DOTS], [4.5, 2.5]))
     for place, (origin, colour) in enumerate(ORIGIN_COLOURS.items()):
-        if len(chosen := thinned(numbers[lineage.origins[numbers] == origin])):
+        if len(chosen := thinned(ids[lineage.origins[ids] == origin])):
             layer = 2.5 - place / 100  # the few starts lie above the many offspring
             axes.plot(x[chosen], y[chosen], "o", color=colour, ms=size, alpha=0.75, zorder=layer)
             legend[ORIGINS[origin].name] = ("dot", colour)

@@ -35,18 +35,13 @@ def progress(lineage: Lineage) -> Chart:
         legend["the population's median"] = ("line", canvas.BLUE)
     legend |= canvas.dots_by_origin(axes, lineage, answered[inside], queries, fitness)
     edge = low if lineage.trials.objective.maximise else high
-    for label, numbers, marker, mark, colour in (
+    failed = np.flatnonzero(lineage.trials.states == State.FAILED)
+    for label, ids, marker, mark, colour in (
         ("off the chart", answered[~inside], "o", "ring", canvas.FAINT),
-        (
-            "failed",
-            np.flatnonzero(lineage.run.trials.states == State.FAILED),
-            "|",
-            "tick",
-            canvas.ROSE,
-        ),
+        ("failed", failed, "|", "tick", canvas.ROSE),
     ):
-        if len(numbers := canvas.thinned(numbers, MOST_ON_EDGE)):
-            places = queries[numbers], np.full(len(numbers), edge)
+        if len(ids := canvas.thinned(ids, MOST_ON_EDGE)):
+            places = queries[ids], np.full(len(ids), edge)
             axes.plot(*places, marker, color=colour, mfc="white", mew=1, ms=4.5, clip_on=False)
             legend[label] = (mark, colour)
     return canvas.chart(axes, f"Fitness against {timeline.unit}", legend)
@@ -79,8 +74,8 @@ def milestones(lineage: Lineage) -> list[tuple[str, str, str]]:
     reached[improvements[-1]] = 1
     digits = told_apart(lineage.fitness[list(reached)])
     return [
-        (f"{100 * share:g}%", f"{queries[record]:,}", number(lineage.fitness[record], digits))
-        for record, share in reached.items()
+        (f"{100 * share:g}%", f"{queries[id]:,}", number(lineage.fitness[id], digits))
+        for id, share in reached.items()
     ]
 
 

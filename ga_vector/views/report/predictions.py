@@ -24,8 +24,8 @@ class Predictions:
 
 def predictions(lineage: Lineage) -> Predictions | None:
     run, answers, expected = lineage.run, lineage.trials.errors, lineage.predicted
-    numbers = np.flatnonzero(lineage.answered & np.isfinite(expected).all(axis=1))
-    if not len(numbers):
+    ids = np.flatnonzero(lineage.answered & np.isfinite(expected).all(axis=1))
+    if not len(ids):
         return None
     with np.errstate(all="ignore"):
         misses = np.abs(expected / answers - 1)
@@ -33,7 +33,7 @@ def predictions(lineage: Lineage) -> Predictions | None:
     precision = np.finfo(float).eps
     misses = np.clip(np.nan_to_num(misses), precision, 1 / precision)
 
-    shown = canvas.thinned(numbers)
+    shown = canvas.thinned(ids)
     agreement = canvas.new_axes(canvas.HALF, "answered", "predicted")
     # A few wild candidates would squeeze all the others into a corner.
     costs = lineage.trials.costs[shown]
@@ -60,5 +60,5 @@ def predictions(lineage: Lineage) -> Predictions | None:
         canvas.chart(agreement, "Prediction against answer", legend | beyond),
         canvas.chart(history, "Each prediction's miss", legend),
     )
-    recent = numbers[-RECENT:]
-    return Predictions(charts, len(numbers), len(recent), float(np.median(misses[recent])))
+    recent = ids[-RECENT:]
+    return Predictions(charts, len(ids), len(recent), float(np.median(misses[recent])))

@@ -25,7 +25,7 @@ class TradeOff:
     chart: canvas.Chart
     front_size: int
     front: list[tuple[str, str, str]]
-    """Some answers along the front: each one's number and errors."""
+    """Some answers along the front: each one's id and errors."""
     choices: list[dict[str, str]]
     """The slider's stops along the predicted front, as text for the page. There may be none."""
     chosen: int
