@@ -8,17 +8,10 @@ import pytest
 
 from ga_vector.store.ledger import allowances
 from tests.support.dumps import thaw
-from tests.support.runs import KEY, begin, error_server, new_user, resume, scaled
+from tests.support.runs import KEY, begin, new_user, resume, scaled
 
 # The dumped ledger has two requests and answers more than the dumped journal, from another run.
 IN_JOURNAL, IN_LEDGER = (7, 6), (9, 6)
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("GA_VECTOR_KEY", KEY)
-    with error_server() as server:
-        yield server
 
 
 @pytest.fixture

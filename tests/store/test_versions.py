@@ -13,14 +13,7 @@ from ga_vector.results.saved import SavedRun
 from ga_vector.views.export import write_export
 from ga_vector.views.report.page import render
 from tests.support.dumps import thaw
-from tests.support.runs import KEY, START, begin, error_server, resume, truth
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("GA_VECTOR_KEY", KEY)
-    with error_server() as server:
-        yield server
+from tests.support.runs import START, begin, resume, truth
 
 
 @pytest.mark.parametrize("version", [1, 2])
