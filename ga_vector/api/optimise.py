@@ -30,6 +30,8 @@ from ga_vector.evaluators.error_server import ErrorServerSettings
 from ga_vector.evaluators.function import Function, FunctionSettings
 from ga_vector.gate.cancellation import Halt
 from ga_vector.run import run
+from ga_vector.settings.loading import load
+from ga_vector.settings.run import Settings
 from ga_vector.store.folders import JOURNAL, new_folder, remove_if_empty, remove_run
 from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.views.words import UNCONFIRMED, printable
@@ -123,7 +125,8 @@ def optimise(
         loaded = loaded_from(config, values | {"space.start": stored["space"]["start"]}, stored)
 
     with loaded.blame(), ExitStack() as stack:
-        chosen = loaded.settings.loaded()
+        earlier = stored and load(Settings, stored=stored).settings
+        chosen = loaded.settings.following(earlier) if earlier else loaded.settings.loaded()
         section, server = chosen.evaluator, None
         if key is not None and not isinstance(section, ErrorServerSettings):
             raise InputError("key is for an error server.")

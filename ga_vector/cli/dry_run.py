@@ -11,15 +11,19 @@ from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.core.wording import counted
+from ga_vector.assembly.spaces import outline_of
+from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.spaces.vector.parameters import Naming
-from ga_vector.store.journal import Journal
+from ga_vector.store.journal import Journal, stored_settings
 from ga_vector.views.words import as_json, printable
 
 
 def dry_run(settings: Settings, history: Path | None, resume: Path | None, is_json: bool) -> None:
-    settings, names, hints = settings.loaded(), settings.evaluator.names, None
-    space = settings.space
+    earlier = resume and load(Settings, stored=stored_settings(resume)).settings
+    settings = settings.following(earlier) if earlier else settings.loaded()
+    space, names, hints = settings.space, settings.evaluator.names, None
+    settings.evaluator.check_placeholders(outline_of(space))
     notes, is_fetched = list(space.notes), getattr(space, "start", None) == "server"
     if resume:
         with Journal.read(resume) as journal:

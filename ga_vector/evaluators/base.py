@@ -134,6 +134,9 @@ class EvaluatorSection(Section):
         """Whether the server lives only for this run, which then has a ledger of its own."""
         return False
 
+    def check_placeholders(self, space: Outline) -> None:
+        """Refuse a `{name}` that the space lacks, as `open` would."""
+
     @abstractmethod
     def open(self, space: Outline) -> AbstractContextManager[Evaluator]:
         """The evaluator, for the length of a run. Opening it evaluates nothing."""

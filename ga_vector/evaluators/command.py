@@ -159,9 +159,16 @@ class CommandSettings(JsonReply):
         choices = [choice for each in space.parameters.values() for choice in each.choices or ()]
         if any("\0" in str(word) for word in (*self.command, *choices)):
             raise InputError("evaluator.command: no argument or choice can hold a NUL character.")
+        naming = Naming(space.genes, space.parameters)
+        return closing(Command(self, naming, self._is_template(space)))
+
+    def check_placeholders(self, space: Outline) -> None:
+        self._is_template(space)
+
+    def _is_template(self, space: Outline) -> bool:
         used, known = templates.placeholders(self.command[1:]), (*space.names, templates.WHOLE)
         is_template = not used.isdisjoint(known)
         # Otherwise its braces are the program's own, as in awk '{print}'.
         if is_template or space.is_named:
             templates.check_names("evaluator.command", used, known)
-        return closing(Command(self, Naming(space.genes, space.parameters), is_template))
+        return is_template

@@ -153,6 +153,9 @@ class HttpSettings(JsonReply, RemoteSection):
         with closing(Transport(self.url, self.connect_timeout, self.timeout)) as transport:
             yield Service(self, space, transport, secret)
 
+    def check_placeholders(self, space: Outline) -> None:
+        self._checked_names(space)
+
     def template(self, space: Outline) -> Any:
         return templates.requoted(self.body, (*space.names, templates.WHOLE, SECRET))
 

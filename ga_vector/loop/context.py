@@ -59,9 +59,8 @@ def open_context(
     with ExitStack() as stack:
         enter, is_mock = stack.enter_context, settings.evaluator.is_mock
         if resume:
-            settings = settings.loaded()
             earlier = load(Settings, stored=stored_settings(folder)).settings
-            _check_changes(earlier, settings)
+            settings = settings.following(earlier)
             journal = enter(Journal.resume(folder, patient=settings.evaluator.kind == "manual"))
         else:
             stack.callback(remove_if_empty, folder)
@@ -97,25 +96,3 @@ def open_context(
         )
         with cancellation.catching_signals():
             yield context
-
-
-def _check_changes(earlier: Settings, settings: Settings) -> None:
-    """Refuse a resume under which the recorded answers would mean something else."""
-    for name in "space", "evaluator":
-        old, new = getattr(earlier, name), getattr(settings, name)
-        adjustable = tuple(f"{key}." for key in old.adjustable)
-        for key in _differences(old.model_dump(mode="json"), new.model_dump(mode="json")):
-            if not f"{key}.".startswith(adjustable):
-                raise InputError(
-                    f"{name}.{key}: cannot change on resume, since the run's answers depend on it. "
-                    "Start a new run, which reuses whatever the same server has answered."
-                )
-    settings.space.check_follows(earlier.space)  # type: ignore[arg-type]
-
-
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    for key in sorted({**old, **new}, key=lambda key: key != "kind"):
-        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
-            yield from (f"{key}.{inner}" for inner in _differences(old[key], new[key]))
-        elif key not in old or old[key] != new.get(key):
-            yield key

@@ -1,9 +1,11 @@
 """The settings of a run: the whole of a settings file."""
 
-from typing import Annotated, Self
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
+from ga_vector.core.errors import InputError
 from ga_vector.evaluators import EvaluatorSettings
 from ga_vector.section import Count, Integer, Number, Positive, Section
 from ga_vector.settings.objective import ObjectiveSettings
@@ -45,3 +47,31 @@ class Settings(Section):
     def loaded(self) -> Self:
         """A checked copy that needs none of the space's files."""
         return self.model_copy(update={"space": self.space.loaded()})
+
+    def following(self, earlier: "Settings") -> Self:
+        """Loaded for a resume, unless the recorded answers would mean something else."""
+        # First, since loading would blame a narrower space on the start.
+        if self.space.kind == earlier.space.kind:
+            self.space.check_follows(earlier.space)  # type: ignore[arg-type]
+        _check_changes(earlier, loaded := self.loaded())
+        return loaded
+
+
+def _check_changes(earlier: Settings, settings: Settings) -> None:
+    for name in "space", "evaluator":
+        old, new = getattr(earlier, name), getattr(settings, name)
+        adjustable = tuple(f"{key}." for key in old.adjustable)
+        for key in _differences(old.model_dump(mode="json"), new.model_dump(mode="json")):
+            if not f"{key}.".startswith(adjustable):
+                raise InputError(
+                    f"{name}.{key}: cannot change on resume, since the run's answers depend on it. "
+                    "Start a new run, which reuses whatever the same server has answered."
+                )
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    for key in sorted({**old, **new}, key=lambda key: key != "kind"):
+        if isinstance(old.get(key), dict) and isinstance(new.get(key), dict):
+            yield from (f"{key}.{inner}" for inner in _differences(old[key], new[key]))
+        elif key not in old or old[key] != new.get(key):
+            yield key

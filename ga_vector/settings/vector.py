@@ -34,7 +34,7 @@ class HistoryColumns(Section):
 class VectorSettings(SpaceSettings):
     """Real genes within bounds, or named parameters."""
 
-    adjustable = frozenset({"bounds", "parameters"})
+    adjustable = frozenset({"bounds", "parameters", "constraints"})
 
     kind: Literal["vector"] = "vector"
     start: Annotated[
@@ -151,9 +151,12 @@ class VectorSettings(SpaceSettings):
 
     def check_follows(self, earlier: Self) -> None:
         """Bounds may widen, since every recorded candidate is then still valid."""
+        key, advice = "parameters" if self.parameters else "bounds", "Start a new run."
+        if self.constraints != earlier.constraints:
+            raise InputError(f"space.constraints: cannot change on resume. {advice}")
         if earlier.start == "server":
             return
-        key, advice = "parameters" if self.parameters else "bounds", "Start a new run."
+        self._check_bounds()
         kinds = [
             [
                 (name, each.log, each.integer, repr(each.choices))
@@ -161,12 +164,15 @@ class VectorSettings(SpaceSettings):
             ]
             for parameters in (earlier.parameters, self.parameters)
         ]
-        old, new = earlier.box(), self.box()
         if kinds[0] != kinds[1]:
             raise InputError(f"space.{key}: only a low or a high can change on resume. {advice}")
+        old = earlier.box()
+        if self._known_genes() not in (None, genes := len(old.low)):
+            raise InputError(f"space.{key}: the number of genes cannot change on resume. {advice}")
+        new = self._box(genes)
         for gene in np.flatnonzero(~(new.holds(old.low) & new.holds(old.high))):
             raise InputError(
-                f"space.{key}: can widen on resume but not narrow, and {self.names[gene]} had "
+                f"space.{key}: can widen on resume but not narrow, and {earlier.names[gene]} had "
                 f"[{old.low[gene]:g}, {old.high[gene]:g}]. {advice}"
             )
 

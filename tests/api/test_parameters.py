@@ -123,6 +123,8 @@ def test_wider_bounds_on_resume_are_searched(guide):
     ("space", "message"),
     [
         (SPACE | {"depth": Int(1, 6)}, r"not narrow, and depth had \[1, 9\]"),
+        (SPACE | {"depth": Int(1, 3)}, r"not narrow, and depth had \[1, 9\]"),
+        (SPACE | {"more": Float(0, 1)}, "only a low or a high can change"),
         (SPACE | {"depth": Float(1, 9)}, "only a low or a high can change"),
         (SPACE | {"kernel": Choice(["rbf", 2, None])}, "only a low or a high can change"),
         ({"rate": SPACE["rate"]}, "cannot be dropped"),

@@ -84,6 +84,16 @@ def test_a_dry_run_sends_and_stores_nothing(cli, tmp_path, home, monkeypatch):
     assert (server.vectors, sorted(tmp_path.rglob("*")), list(home.iterdir())) == ([], before, [])
 
 
+@pytest.mark.parametrize(
+    "evaluator",
+    ['kind: command, command: "fit {rat}"', 'kind: http, url: "http://localhost", body: ["{rat}"]'],
+)
+def test_a_dry_run_finds_a_misspelt_placeholder(cli, evaluator):
+    status, _, err = cli(f"--config tune.yaml --set 'evaluator={{{evaluator}}}' --dry-run")
+    assert status == 2
+    assert "'{rat}' is not one of" in err
+
+
 def test_the_user_can_name_the_columns(cli):
     Path("log.csv").write_text("lr,d,k,early,late\n0.1,2,poly,8,7.1\n")
     line = "--config tune.yaml --history log.csv --dry-run --json"
@@ -97,7 +107,8 @@ def test_the_user_can_name_the_columns(cli):
 
 def test_a_resume_takes_wider_bounds_and_the_same_constraints(cli):
     assert cli("--config tune.yaml --name a")[0] == 0
-    assert "cannot change on resume" in cli("--resume runs/a --set 'space.constraints=[]'")[2]
+    for change in "[]'", "[depth <= 1]'", "[]' --dry-run":
+        assert "cannot change" in cli(f"--resume runs/a --set 'space.constraints={change}")[2]
     status, out, _ = cli("--resume runs/a --set space.parameters.rate.low=1e-9 --budget 40 --json")
     assert status == 0
     assert json.loads(out)["best"]["parameters"]["rate"] < 1e-5
