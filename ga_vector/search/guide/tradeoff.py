@@ -40,7 +40,8 @@ def predict(search: Search, weights: Floats, factor: float = 1) -> Front | None:
     if not isinstance(guide, VectorGuide) or trials.lowest is None:
         return None
     with np.errstate(all="ignore"):
-        state = guide.state_of(trials)
+        if not (state := guide.state_of(trials)).axes.size:
+            return None
         fit = fitting.trusted(guide.observe(trials, state, 1, np.random.default_rng(0)), state)
         if fit is None:
             return None
