@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ga_vector.api.parameters import Choice, Float, Int
 from ga_vector.core.errors import InputError
+from ga_vector.core.secrets import brief
 from ga_vector.evaluators.base import EvaluatorSection
 from ga_vector.evaluators.function import CALLER
 from ga_vector.settings.loading import Loaded, load
@@ -35,8 +36,8 @@ def as_values(
     constraints: Sequence[str] | None,
     budget: int | None,
     seed: int | None,
-    maximise: bool,
-    residuals: bool,
+    maximise: bool | None,
+    residuals: bool | None,
     settings: Mapping[str, Any] | None,
 ) -> dict[str, Any]:
     """The loader's `values`. What was left out stays out, so that a file or a default gives it."""
@@ -46,10 +47,23 @@ def as_values(
         "space.constraints": constraints,
         "budget": budget,
         "seed": seed,
-        "objective.goal": "maximise" if maximise else None,
-        "objective.residuals": residuals or None,
+        "objective.goal": None if maximise is None else "maximise" if maximise else "minimise",
+        "objective.residuals": None if residuals is None else bool(residuals),
     }
     return {key: _plain(value) for key, value in {**(settings or {}), **given(named)}.items()}
+
+
+def log_file(history: StrPath | None) -> Path | None:
+    """Checked now, since a log is not read until an answer has named the errors."""
+    if history is not None and not (
+        isinstance(history, str | PathLike) and Path(history).is_file()
+    ):
+        raise InputError(
+            f"history: {brief(history)} is no file. Give a log of earlier queries, such as the "
+            "evaluations.csv of an export. An Optimiser also takes them by "
+            "tell(candidates, answers)."
+        )
+    return Path(history).absolute() if history else None
 
 
 def function_section(name: str, errors: Sequence[str] | int | None) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from ga_vector.api.arguments import (
     given,
     given_names,
     loaded_from,
+    log_file,
 )
 from ga_vector.api.result import Run, open_run
 from ga_vector.assembly.spaces import outline_of
@@ -51,9 +52,9 @@ def optimise(
     target: float | Target | None = None,
     callback: Callback | None = None,
     seed: int | None = None,
-    maximise: bool = False,
-    maximize: bool = False,
-    residuals: bool = False,
+    maximise: bool | None = None,
+    maximize: bool | None = None,
+    residuals: bool | None = None,
     errors: Sequence[str] | int | None = None,
     batch: bool = False,
     workers: int | str | Mapping[str, int] | None = None,
@@ -112,9 +113,8 @@ def optimise(
     stored = stored_settings(folder) if folder and (folder / JOURNAL).exists() else None
     if stored and not resume:
         raise InputError(f"{folder} already holds a run. Pass resume=True, or another name.")
-    values = as_values(
-        bounds, start, constraints, budget, seed, maximise or maximize, residuals, settings
-    )
+    maximise = maximize if maximise is None else maximise
+    values = as_values(bounds, start, constraints, budget, seed, maximise, residuals, settings)
     values |= given({"target": target, "workers": workers, "evaluator.batch": batch or None})
     if callable(evaluator):
         values |= function_section(getattr(evaluator, "__name__", "function"), errors)
@@ -139,7 +139,7 @@ def optimise(
             chosen,
             folder,
             resume=bool(stored),
-            history=Path(history) if history else None,
+            history=None if stored else log_file(history or None),
             observer=_Log(_view(stack) if progress else None),
             callback=callback,
             wait=wait,

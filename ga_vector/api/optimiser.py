@@ -4,8 +4,6 @@ import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
@@ -19,6 +17,7 @@ from ga_vector.api.arguments import (
     given,
     given_names,
     loaded_from,
+    log_file,
 )
 from ga_vector.api.result import best_of
 from ga_vector.api.telling import add_given, errors_of, paired
@@ -68,24 +67,17 @@ class Optimiser:
         budget: int | None = None,
         target: float | None = None,
         seed: int | None = None,
-        maximise: bool = False,
-        maximize: bool = False,
-        residuals: bool = False,
+        maximise: bool | None = None,
+        maximize: bool | None = None,
+        residuals: bool | None = None,
         errors: Sequence[str] | int | None = None,
         history: StrPath | None = None,
         config: StrPath | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        is_file = isinstance(history, str | PathLike) and Path(history).is_file()
-        if history is not None and not is_file:
-            raise InputError(
-                f"history: {brief(history)} is no file. Give a log of earlier queries, or hand "
-                "them to tell(candidates, answers)."
-            )
-        self._log = Path(history).absolute() if history else None
-        values = as_values(
-            bounds, start, constraints, budget, seed, maximise or maximize, residuals, settings
-        )
+        self._log = log_file(history)
+        maximise = maximize if maximise is None else maximise
+        values = as_values(bounds, start, constraints, budget, seed, maximise, residuals, settings)
         values |= given({"target": target}) | function_section("tell", errors)
         loaded = loaded_from(config, values)
         with loaded.blame():

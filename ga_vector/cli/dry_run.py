@@ -7,11 +7,11 @@ import numpy as np
 import typer
 
 from ga_vector.assembly.searches import build_search, read_hints
+from ga_vector.assembly.spaces import outline_of
 from ga_vector.core.batch import Hints
 from ga_vector.core.errors import InputError
 from ga_vector.core.trials import Trials
 from ga_vector.core.wording import counted
-from ga_vector.assembly.spaces import outline_of
 from ga_vector.settings.loading import load
 from ga_vector.settings.run import Settings
 from ga_vector.spaces.vector.parameters import Naming

@@ -1,13 +1,11 @@
 """What a run works with: its journal, its evaluator and the gate between them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ga_vector.assembly.spaces import outline_of
-from ga_vector.core.errors import InputError
 from ga_vector.core.progress import Callback, Observer
 from ga_vector.evaluators.base import Evaluator
 from ga_vector.evaluators.function import Function

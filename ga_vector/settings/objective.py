@@ -42,6 +42,11 @@ class ObjectiveSettings(Section):
     def build(self, names: Sequence[str], *, is_new: bool = False) -> Objective:
         """The objective over an evaluator's errors. A new run is refused one that misleads."""
         given, maximise = self.__pydantic_extra__, self.goal == "maximise"
+        if self.residuals and (maximise or self.gap or min(given.values(), default=0) < 0):
+            raise InputError(
+                "objective.residuals: a sum of squares is minimised, with no gap and no weight "
+                "below 0."
+            )
         if not names:
             return Objective((), (), maximise)
         if is_new:
@@ -60,11 +65,6 @@ class ObjectiveSettings(Section):
             )
         if not any(weights) and not self.gap:
             raise InputError("objective: every weight is 0. Give at least one error a weight.")
-        if self.residuals and (maximise or self.gap or min(weights) < 0):
-            raise InputError(
-                "objective.residuals: a sum of squares is minimised, with no gap and no weight "
-                "below 0."
-            )
         return Objective(tuple(names), weights, maximise, self.gap, self.shrinkage, self.residuals)
 
     def check_signs(self, names: tuple[str, ...], errors: Floats) -> None:

@@ -24,7 +24,7 @@ class SpaceSettings(Section):
         return ()
 
     def check_follows(self, earlier: Self) -> None:
-        """Refuse a change to an adjustable key that a resume cannot follow. It is not yet loaded."""
+        """Before loading, refuse a change to an adjustable key that a resume cannot follow."""
 
     def naming(self) -> Naming:
         return Naming()

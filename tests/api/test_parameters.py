@@ -175,3 +175,25 @@ def test_the_start_is_not_asked_again_for_a_rounding_of_its_constraint():
     optimiser.tell(optimiser.ask(1), [None])
     optimiser.tell([1 / 3] * 3, 1.0)
     assert [told.origin for told in optimiser.history] == ["start", "check"]
+
+
+def test_a_space_of_one_point_has_no_front_to_predict():
+    run = optimise(lambda p: (1, 2), {"a": Int(0, 3)}, constraints=["a == 1"], name="a")
+    assert run.predict_front() is None
+
+
+def test_a_resume_keeps_the_goal_unless_it_is_given_another():
+    options = {"name": "a", "resume": True, "budget": 4}
+    aims = [optimise(loss, SPACE, maximize=each, **options).aim for each in (True, None, False)]
+    assert aims == ["maximise value", "maximise value", "minimise value"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"history": "lost.csv"}, "is no file"), ({"maximize": True, "residuals": True}, "minimised")],
+)
+def test_a_mistake_that_no_answer_could_mend_costs_no_call(options, message):
+    function, calls = recorded(loss)
+    with pytest.raises(InputError, match=message):
+        optimise(function, SPACE, **options)
+    assert not calls
