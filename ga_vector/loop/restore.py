@@ -30,6 +30,8 @@ def restore(context: RunContext) -> Search:
     rescored = earlier.objective.build(journal.names) != trials.objective
     if rescored or is_wider or (earlier.search, earlier.seed) != (settings.search, settings.seed):
         journal.begin_epoch()
+    if rescored or (settings.search.guide == "none" != earlier.search.guide):
+        journal.drop_estimates()
     context.monitor.follow(search)
     journal.commit()
     if trials.lowest is None:

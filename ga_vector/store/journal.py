@@ -191,6 +191,12 @@ class Journal:
         self.trials.epoch = len(self.trials)
         self.keep_fact("epoch", self.trials.epoch)
 
+    def drop_estimates(self) -> None:
+        """What a model held best, and hoped to gain, is no longer reported."""
+        findings = replace(self.trials.findings, favourite=-1, expected_gain=np.nan)
+        self.trials.findings = findings
+        self._keep_arrays("findings", findings.arrays())
+
     def open_request(self, purpose: Purpose, trial: int | None, sent: float) -> int:
         insert = "INSERT INTO requests (time, purpose, trial) VALUES (?, ?, ?)"
         return self._database.insert(insert, sent, purpose.value, trial)

@@ -264,3 +264,17 @@ def test_a_history_is_used_though_the_errors_are_named_late(guide):
     problem = PROBLEM | {"settings": {"search.guide": guide}}
     run = optimise(lambda x: x @ x + 1, **problem, budget=12, history="log.csv")
     assert run.best.fitness <= min(x @ x + 1 for x in rows)
+
+
+@pytest.mark.parametrize("change", [{"objective.goal": "maximise"}, {"search.guide": "none"}])
+def test_a_noisy_runs_estimate_does_not_outlive_its_aim_or_its_model(change):
+    def noisy(x):
+        return 1 + x @ x + rng.normal(0, 0.3)
+
+    rng = np.random.default_rng(0)
+    problem = {"bounds": (-5, 5), "start": [3, 3], "budget": 60, "name": "a", "resume": True}
+    assert optimise(noisy, **problem).best.standard_error
+
+    run = optimise(noisy, **problem, settings=change)
+    assert run.best.standard_error is None
+    assert (run.best.fitness > 10) == ("objective.goal" in change)
