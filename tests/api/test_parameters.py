@@ -197,3 +197,12 @@ def test_a_mistake_that_no_answer_could_mend_costs_no_call(options, message):
     with pytest.raises(InputError, match=message):
         optimise(function, SPACE, **options)
     assert not calls
+
+
+def test_a_tiny_gene_is_tuned_within_an_equality():
+    def error(w):
+        return 1 + (w[0] - 0.7) ** 2 + (w[1] - 0.3) ** 2 + (1e12 * w[2] - 2) ** 2
+
+    start = [0.5, 0.5 - 1e-12, 1e-12]
+    run = optimise(error, (-10, 10), start, constraints=["sum == 1"], budget=60, seed=0)
+    assert run.best.fitness < 1.01

@@ -34,6 +34,9 @@ class Feasible:
         scales = np.where(box.is_open, np.maximum(1, np.abs(origin)), 2 * (origin - box.low))
         self._scales = np.where(scales > 0, scales, np.abs(origin) + (origin == 0))
         self._is_integer, self._is_log = is_integer, is_log
+        # A start or a log scale may show that a gene matters far below its constraint's rounding.
+        least = np.abs(starts).min(axis=0, where=starts != 0, initial=np.inf)
+        self._negligible = np.where(is_log, 0, least / 2**SURE_BITS)
         self._margins = np.where(region.rows[:, ~is_integer].any(axis=1), MARGIN, 0.0)
 
         self.region, self._centre, depth = interior.deepest(
@@ -67,7 +70,8 @@ class Feasible:
         on_edge = excess(self.region, candidates) > -BLUR
         inverse = np.divide(1, rows, out=np.zeros_like(rows), where=rows > 0)
         slack = BLUR * (on_edge * (sizes @ rows.T)) @ inverse
-        fractions, exponents = np.frexp(np.where(sizes > slack, candidates, 0.0))
+        is_zero = sizes <= np.minimum(slack, self._negligible)
+        fractions, exponents = np.frexp(np.where(is_zero, 0.0, candidates))
         short = np.ldexp(np.round(fractions * 2**SURE_BITS), exponents - SURE_BITS)
         return np.where(slack > 0, short, candidates)
 
