@@ -245,7 +245,7 @@ def found(seen: Observations, state: GuideState) -> GuideState | None:
         return None
     if not state.level:  # No probes are on record, so the answers' own spread gives the scales.
         spreads = np.abs(seen.points - seen.points[seen.best_since(0)])
-        units = np.nan_to_num(np.nanmedian(np.where(spreads > 0, spreads, np.nan), axis=0), nan=1)
+        units = np.array([np.median(each[each > 0]) if each.any() else 1.0 for each in spreads.T])
         level = float(np.abs(seen.trials.objective.terms(seen.errors[0])).sum()) or 1
         state = replace(state, units=units, curvatures=units**-2, level=level).descending(-1, 1)
     for power in (1, 2) if not seen.trials.objective.residuals else ():
