@@ -181,9 +181,14 @@ class QuadraticFit:
         model, answers, trials = self.model, self.model.answers, self.frame.seen.trials
         if not 0.9 * (model.misses**2).sum() <= self._blames.max() < np.inf:
             return None
-        # A false best near zero looks so exact that the blame falls on its neighbours.
-        is_checked = trials.first_of(self.frame.id) in trials.repeats
-        for row in [0] * (not is_checked) + [int(self._blames.argmax())]:
+        # Round-off blurs the blame, so the best and the newest answer are tried first.
+        ids = self.frame.seen.ids[self.rows].tolist()
+        likely = [
+            row
+            for row in (0, int(np.argmax(ids)))
+            if trials.first_of(ids[row]) not in trials.repeats
+        ]
+        for row in [*likely, int(self._blames.argmax())]:
             steps, values, precisions = (
                 np.delete(each, row, 0)
                 for each in (answers.steps, answers.values, answers.precisions)
