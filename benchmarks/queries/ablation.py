@@ -49,7 +49,7 @@ RULES: dict[str, dict[str, object]] = {
     "steps aside": {"ASIDE_SHARES": ()},
     "least radius on steps": {"STEPPED": 0},
     "valleys": {"VALLEY_AFTER": np.inf},
-    "surveys": {"ROUGH": 0},
+    "information where rough": {"ROUGH": 0},
     "shape by relevance": {"RELEVANCE_RATE": 0},
     "shape by curvature": {"CURVATURE_RATE": 0},
     "idle shrinkage": {"IDLE_SHRINKAGE": 1},

@@ -133,8 +133,8 @@ CROSSING_BONUS = 2.0
 """Likewise a child of two parents over that of one, when the aim is information."""
 ROUGH, STEPPED = 2.0, 4.0
 """Standard deviations below which a gain is hidden by roughness, or by steps. Tuned."""
-SURVEY_LENGTH = 3.0
-"""A survey reaches this many times as far as the minimiser is in doubt. Tuned."""
+INFORMATIVE_LENGTH = 3.0
+"""There a query for information goes this many times as far as the minimiser is in doubt. Tuned."""
 REACH, NOISY_REACH, SCREENED_REACH = 5.0, 100.0, 2.0
 """How far a quadratic's children spread: to fix it, to do so above noise, and to step on it."""
 

@@ -75,10 +75,15 @@ def test_one_answer_far_too_high_does_not_bend_the_slope():
     assert local(steps, costs).gradient == pytest.approx(GRADIENT, abs=0.05)
 
 
-def test_an_exponential_is_modelled_by_its_logarithm():
+@pytest.mark.parametrize(
+    ("shape", "power"),
+    [(np.exp, 0), (lambda rise: (1 + rise) ** 2, 0.5), (lambda rise: np.sqrt(1 + 5 * rise), 2)],
+    ids=["exponential", "quartic", "cone"],
+)
+def test_the_likeliest_power_is_that_which_makes_the_cost_quadratic(shape, power):
     steps = scattered(40)
-    costs = np.exp(((steps @ HESSIAN) * steps).sum(axis=1) / 2)
-    assert local(steps, costs, fits=1).likeliest_power() == 0
+    costs = shape(((steps @ HESSIAN) * steps).sum(axis=1) / 5)
+    assert local(steps, costs, fits=3).likeliest_power() == power
 
 
 @pytest.mark.parametrize("seed", range(5))

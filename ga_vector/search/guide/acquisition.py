@@ -42,15 +42,12 @@ def for_gain(
 ) -> Indices:
     """The rows to ask, best first. A row's worth is multiplied by its bonus."""
     posterior, means = _Conditioned(model, steps, pending), model.mean(steps)
-    chosen: list[int] = []
-    for _ in range(min(count, len(steps))):
-        if chosen:
-            posterior.believe(steps[chosen[-1]])
+
+    def worths() -> Floats:
         worths = np.nan_to_num(criterion(means, np.sqrt(posterior.variances)), nan=-np.inf)
-        worths *= np.where(worths > 0, bonus, 1)
-        worths[chosen] = -np.inf
-        chosen.append(int(worths.argmax()))
-    return np.array(list(dict.fromkeys(chosen)), np.intp)
+        return np.asarray(worths * np.where(worths > 0, bonus, 1))
+
+    return _greedy(posterior, steps, count, worths)
 
 
 def for_information(
@@ -61,16 +58,13 @@ def for_information(
     posterior = _Conditioned(model, everything, pending)
     rows, noise = slice(len(steps)), model.noise(steps)
     prior = model.covariance(steps, everything[rows.stop :])
-    chosen: list[int] = []
-    for _ in range(min(count, len(steps))):
-        if chosen:
-            posterior.believe(steps[chosen[-1]])
+
+    def worths() -> Floats:
         shared = prior - posterior.lessons[rows] @ posterior.lessons[rows.stop :].T
         told = ((shared[:, :-1] - shared[:, -1:]) ** 2).sum(axis=1)
-        worths = np.nan_to_num(bonus * told / (posterior.variances[rows] + noise))
-        worths[chosen] = -1
-        chosen.append(int(worths.argmax()))
-    return np.array(chosen, np.intp)
+        return np.nan_to_num(bonus * told / (posterior.variances[rows] + noise))
+
+    return _greedy(posterior, steps, count, worths)
 
 
 def farthest(steps: Floats, known: Floats, count: int) -> Indices:
@@ -112,3 +106,16 @@ class _Conditioned:
             + self._model.noise(step[None])[0]
         )
         self._lessons = np.column_stack([self._lessons, shared / np.sqrt(variance)])
+
+
+def _greedy(
+    posterior: _Conditioned, steps: Floats, count: int, worths: Callable[[], Floats]
+) -> Indices:
+    """One row at a time, each worth the most once the earlier ones count as answered."""
+    chosen: list[int] = []
+    for _ in range(min(count, len(steps))):
+        if chosen:
+            posterior.believe(steps[chosen[-1]])
+        left = np.setdiff1d(np.arange(len(steps)), chosen)
+        chosen.append(int(left[worths()[left].argmax()]))
+    return np.array(chosen, np.intp)

@@ -52,20 +52,20 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
     if is_over:
         return stopping.ended(seen, state, findings, is_walled)
     shape, scatter = doubt.shape * np.sqrt(2 * hope), np.sqrt(model.noise(downhill[:1])[0])
-    least, survey = 0.0, None
+    least, doubted = 0.0, None
     if gain < constants.STEPPED * scatter and fit.is_stepped:
         # A short step would stay on its plateau, or fall off it by luck.
         least = state.resolution
         finer = least * constants.REFINEMENT ** (1 / (len(state.axes) + 3))
         state = replace(state, radius=max(state.radius, least), resolution=finer)
     elif gain < constants.ROUGH * scatter and seen.rng.random() < 0.5:
-        # Roughness would hide a step's gain, so half of the queries survey more widely.
-        survey, shape = shape, constants.SURVEY_LENGTH * shape
+        # Roughness would hide a step's gain, so half of the queries seek information farther out.
+        doubted, shape = shape, constants.INFORMATIVE_LENGTH * shape
     elif state.is_in_valley and gain < constants.VALLEY_ODDS * doubt.regret:
-        survey = shape
+        doubted = shape
     candidates = _candidates(fit, downhill, shape, region, least, state.radius)
     if candidates := _allowed(fit, candidates, least, state.radius):
-        return state.proposing(_chosen(fit, candidates, survey), findings)
+        return state.proposing(_chosen(fit, candidates, doubted), findings)
     return stopping.ended(seen, state, findings, is_walled)
 
 
@@ -119,17 +119,17 @@ def _allowed(fit: LocalFit, batch: Batch, least: float, most: float) -> Batch:
     return batch.only(frame.seen.trials.fresh(batch.candidates))
 
 
-def _chosen(fit: LocalFit, candidates: Batch, survey: Floats | None) -> Batch:
-    """For gain, or else for information about the cost along the columns of `survey`."""
+def _chosen(fit: LocalFit, candidates: Batch, doubted: Floats | None) -> Batch:
+    """For gain, or else for information about the cost along the columns of `doubted`."""
     seen, model, offered = fit.frame.seen, fit.model, fit.frame.steps_of(candidates)
     pending = fit.frame.steps(seen.points_in(State.PENDING))
     bonus = np.where(np.array(candidates.origins) == Origin.OFFSPRING, constants.CHILD_BONUS, 1)
-    if survey is None:
+    if doubted is None:
         criterion = acquisition.optimistic_gain
         rows = acquisition.for_gain(model, offered, pending, seen.count, criterion, bonus)
     else:
-        size = survey.shape[1]
-        targets = seen.rng.standard_normal((20, size)) @ survey.T / np.sqrt(size)
+        size = doubted.shape[1]
+        targets = seen.rng.standard_normal((20, size)) @ doubted.T / np.sqrt(size)
         rows = acquisition.for_information(model, offered, pending, seen.count, targets, bonus)
     batch, gains = candidates.only(rows), model.mean(offered[rows]) < 0
     origins = [
