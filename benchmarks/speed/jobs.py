@@ -32,6 +32,16 @@ def guided(genes):
     return run.queries
 
 
+def typed(genes):
+    space = {f"w{gene}": ga_vector.Float(0, 1) for gene in range(genes - 1)}
+    space["depth"], total = ga_vector.Int(1, 8), " + ".join(space)
+
+    def cost(values):
+        return fitness.sphere(np.array(list(values.values())) - np.linspace(0, 0.3, genes))
+
+    return ga_vector.optimise(cost, space, constraints=[f"{total} == 1"], budget=5 * genes).queries
+
+
 def optimise(count, batch=False):
     call, function = ga_vector.optimise, fitness.spheres if batch else fitness.sphere
     return seconds(call, function, **PROBLEM, budget=count, batch=batch, settings=plain(100))

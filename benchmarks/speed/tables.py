@@ -52,6 +52,19 @@ def paths(bench):
         bench.job("write_history", rows, "history.csv")
         return run(f"history-{rows}", 200, "--history", "history.csv")
 
+    def dry_run(rows):
+        bench.job("write_history", rows, "history.csv")
+        return run("dry", 200, "--history", "history.csv", "--dry-run")
+
+    def ask(count):
+        settings = {
+            "space": {"start": [3.0] * 11, "bounds": [-10, 10]},
+            "evaluator": {"kind": "manual"},
+        }
+        (bench.folder / "manual.yaml").write_text(json.dumps(settings))
+        bench.command("--config", "manual.yaml", "--name", f"manual-{count}")
+        return bench.command("ask", f"runs/manual-{count}", "-n", count)
+
     def status(count):
         for copy in range(count):
             shutil.copytree(bench.folder / "runs/main-200", bench.folder / f"runs{count}/{copy}")
@@ -71,6 +84,9 @@ def paths(bench):
         yield once("`init`", "", "init", "project")
         yield "The main job", "11 genes", run("main", 200), ""
         yield row("`--history`", 500, "rows", with_history)
+        yield row("`--history --dry-run`", 500, "rows", dry_run)
+        yield row("`ask`", 5, "trials", ask)
+        yield row("`tell`", 5, "pending", on_saved("tell", options=(0, 1.5), name="manual"))
         yield row("A classic preset", 200, "queries", classic)
         yield row("A command", 200, "evaluations", lambda n: plain("command", COMMAND, 10, n))
         yield row("A function", *many, lambda n: plain("function", FUNCTION, 100, n))
@@ -85,6 +101,9 @@ def paths(bench):
         yield row("`serve`", 200, "requests", lambda n: _serve(bench, n))
         yield once("`learn sorting`", "", "learn", "sorting", "--out", "sorter")
         yield row("`optimise`, guided, 5 queries a gene", 11, "genes", partial(bench.job, "guided"))
+        yield row(
+            "The same, with an integer and a constraint", 11, "genes", partial(bench.job, "typed")
+        )
         yield row("`optimise`, guide off", *many, partial(bench.job, "optimise"))
         yield row("`Optimiser`, guide off", *many, partial(bench.job, "ask_and_tell"))
         yield row("`open_run`", *many, lambda n: bench.job("open_run", f"runs/function-{n}"))

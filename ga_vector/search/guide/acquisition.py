@@ -62,7 +62,7 @@ def for_information(
     def worths() -> Floats:
         shared = prior - posterior.lessons[rows] @ posterior.lessons[rows.stop :].T
         told = ((shared[:, :-1] - shared[:, -1:]) ** 2).sum(axis=1)
-        return np.nan_to_num(bonus * told / (posterior.variances[rows] + noise))
+        return np.asarray(np.nan_to_num(bonus * told / (posterior.variances[rows] + noise)))
 
     return _greedy(posterior, steps, count, worths)
 
