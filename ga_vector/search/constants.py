@@ -36,6 +36,8 @@ QUADRATIC_SIZES = (4, 20)
 """With fewer coordinates the local process is as quick, and with more the exact fit is slow."""
 MOST_AXES, BLOCK_AXES, BLOCK_TRIALS = 120, 30, 150
 """More coordinates than the first are tuned in blocks of the second, for so many trials each."""
+AXES_A_QUERY = 32
+"""One fit chooses a query for each so many coordinates, since one answer hardly changes it."""
 LITTER, INFORMATIVE_LITTER, SCREENED_LITTER = 60, 200, 3000
 """Children for each choice: beside steps, to fix a quadratic, and in place of steps."""
 

@@ -75,7 +75,7 @@ def _spot_checks(fit: QuadraticFit, state: GuideState) -> Batch | None:
     known, since = frame.steps(seen.points) / reaches, max(state.centre, trials.epoch)
     is_far = (np.abs(known) > constants.NEAR).mean(axis=1) > 0.5
     checked = (is_far & (seen.ids >= since)).sum() + (trials.states[since:] == State.FAILED).sum()
-    evidence = len(trials.proposed) + (seen.ids == HINT).sum()
+    evidence = len(trials.proposed) + (seen.history.agreeing if seen.history else 0)
     if checked >= constants.SPOT_CHECKS and evidence >= constants.LEAST_EVIDENCE:
         return None
     shape = reaches[:, None] * seen.rng.standard_normal((len(reaches), len(reaches))) / 2

@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 from ga_vector.core.batch import Batch, Origin
 from ga_vector.core.stop import Stop
 from ga_vector.core.trials import Trials
+from ga_vector.search import constants
 from ga_vector.search.genetic.algorithm import GeneticAlgorithm
 from ga_vector.search.guide import descent, exact, exploration, opening, stopping
 from ga_vector.search.guide.history import History, Review
@@ -66,6 +67,7 @@ class VectorGuide:
         ):
             return None
         state, notices = self.state_of(trials), list(review.notices) * ("phase" not in trials.state)
+        count = max(count, len(state.axes) // constants.AXES_A_QUERY)
         for _ in range(25 * len(PHASES)):
             seen = self.observe(trials, state, count, rng)
             try:

@@ -28,6 +28,7 @@ class History:
     noise: float
     fit: RobustQuadratics | None = None
     """Where one quadratic of each error explains the log."""
+    agreeing: int = 0
     disagreeing: int = 0
 
     @classmethod
@@ -46,7 +47,14 @@ class History:
                 sound = spread[agrees[spread]]
                 telling = sound[fit.most_telling(points[sound], errors[sound])]
                 rows = np.union1d(np.flatnonzero(agrees)[: enough // 2], telling)
-                return cls(candidates[rows], errors[rows], fit.noise, fit, int((~agrees).sum()))
+                return cls(
+                    candidates[rows],
+                    errors[rows],
+                    fit.noise,
+                    fit,
+                    int(agrees.sum()),
+                    int((~agrees).sum()),
+                )
         return cls(
             candidates[:most], errors[:most], max(constants.UNCHECKED_NOISE, rounding(errors))
         )

@@ -103,3 +103,12 @@ def test_a_teammates_converged_run_leaves_a_handful_of_queries():
     search = new_search(COURSE.start, hints=Hints(theirs.trials.candidates, theirs.trials.errors))
     assert drive(search, COURSE, 30) == Stop.CONVERGED
     assert queries_to(search, 1.000001 * LEAST) <= 3
+
+
+def test_every_agreeing_row_is_evidence_for_convergence():
+    def errors(vectors):
+        return 1 + ((vectors - 1) ** 2).sum(axis=-1, keepdims=True)
+
+    vectors = np.random.default_rng(1).uniform(-5, 5, (100, 5))
+    search = new_search(np.zeros(5), (-5, 5), errors=1, hints=Hints(vectors, errors(vectors)))
+    assert drive(search, errors, 20) == Stop.CONVERGED
