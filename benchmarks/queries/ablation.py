@@ -32,9 +32,7 @@ def _without(*kernels: Kernel) -> dict[str, object]:
 
 
 RULES: dict[str, dict[str, object]] = {
-    "middle of the box": {"OFF_CENTRE": np.inf},
     "probes learn from each other": {"PROBE_FACTOR": 1},
-    "leaps are probed again": {"LEAP": np.inf},
     "least curvature": {"LEAST_CURVATURE": 0},
     "exact quadratic": {"QUADRATIC_SIZES": (0, 0)},
     "scaled curvature kernel": _without(Kernel.SCALED_CURVATURE),
@@ -47,13 +45,11 @@ RULES: dict[str, dict[str, object]] = {
     "optimism": {"OPTIMISM": 0},
     "Newton's line": {"NEWTON_SHARES": ()},
     "steps aside": {"ASIDE_SHARES": ()},
-    "least radius on steps": {"STEPPED": 0},
     "valleys": {"VALLEY_AFTER": np.inf},
     "information where rough": {"ROUGH": 0},
     "shape by relevance": {"RELEVANCE_RATE": 0},
     "shape by curvature": {"CURVATURE_RATE": 0},
     "idle shrinkage": {"IDLE_SHRINKAGE": 1},
-    "hopeless descents end": {"HOPELESS": np.inf},
     "far restarts": {"ELSEWHERE": np.inf},
 }
 """The constants at which each has no effect."""

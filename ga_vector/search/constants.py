@@ -49,12 +49,8 @@ START_SHARE = 0.5
 """A first probe where the start tells the scale. Tuned."""
 TELLING_BOUNDS = 0.1
 """A start of this share of the range, as a random one is, shows that the bounds were chosen."""
-OFF_CENTRE, CAREFUL_START = 0.15, 2.0
-"""From such a start this far off, the middle is asked. So many times worse, it clears the start."""
 NEGLIGIBLE_START = 1e-3
 """A start below this share of its range may only be unused, and says nothing of the scale."""
-LEAP = 100.0
-"""A probe this many times the start's own size may have crossed to a plateau."""
 WIDE = 1e4
 """A wider range was not chosen to say anything, and the first probe from zero is 1."""
 EDGE = 0.01
@@ -104,8 +100,6 @@ FIRST_RADIUS, RESTART_RADIUS = 1.5, 0.75
 """Tuned."""
 GROWTH, DECAY, SHRINKAGE, IDLE_SHRINKAGE = 1.6, 0.8, 0.7, 0.92
 """A gain sets the radius by its step's length, or lets it decay; a loss shrinks it. Tuned."""
-FIRST_RESOLUTION, REFINEMENT, FULL_STEP = 1.0, 0.8, 0.7
-"""It falls by the second in each n + 3 steps, none shorter than the third share of it. Tuned."""
 OVERSHOOT = 1.5
 """A child or a rounded step may end so many radii away."""
 RELEVANCE_RATE, CURVATURE_RATE = 0.15, 0.03
@@ -133,8 +127,8 @@ CHILD_BONUS = 1.1
 """A child wins over a step that is worth no more than this many times as much."""
 CROSSING_BONUS = 2.0
 """Likewise a child of two parents over that of one, when the aim is information."""
-ROUGH, STEPPED = 2.0, 4.0
-"""Standard deviations below which a gain is hidden by roughness, or by steps. Tuned."""
+ROUGH = 2.0
+"""Standard deviations below which a gain is hidden by roughness. Tuned."""
 INFORMATIVE_LENGTH = 3.0
 """There a query for information goes this many times as far as the minimiser is in doubt. Tuned."""
 REACH, NOISY_REACH, SCREENED_REACH = 5.0, 100.0, 2.0
@@ -174,8 +168,8 @@ INQUIRIES = 4
 
 # --- Restarts and stopping
 
-STALLED, HOPELESS = 1e-3, 10.0
-"""A descent may end once it hopes for this share of its gain, or is so many hopes behind."""
+STALLED = 1e-3
+"""A descent may end once it hopes for this share of its gain."""
 PATIENCE = 3
 """And ends anyway after so many idle answers for each coordinate. Tuned."""
 EXPLORED_UNITS = 10.0

@@ -52,19 +52,14 @@ def propose(seen: Observations, state: GuideState) -> Batch | GuideState | Stop:
     if is_over:
         return stopping.ended(seen, state, findings, is_walled)
     shape, scatter = doubt.shape * np.sqrt(2 * hope), np.sqrt(model.noise(downhill[:1])[0])
-    least, doubted = 0.0, None
-    if gain < constants.STEPPED * scatter and fit.is_stepped:
-        # A short step would stay on its plateau, or fall off it by luck.
-        least = state.resolution
-        finer = least * constants.REFINEMENT ** (1 / (len(state.axes) + 3))
-        state = replace(state, radius=max(state.radius, least), resolution=finer)
-    elif gain < constants.ROUGH * scatter and seen.rng.random() < 0.5:
+    doubted = None
+    if gain < constants.ROUGH * scatter and seen.rng.random() < 0.5:
         # Roughness would hide a step's gain, so half of the queries seek information farther out.
         doubted, shape = shape, constants.INFORMATIVE_LENGTH * shape
     elif state.is_in_valley and gain < constants.VALLEY_ODDS * doubt.regret:
         doubted = shape
-    candidates = _candidates(fit, downhill, shape, region, least, state.radius)
-    if candidates := _allowed(fit, candidates, least, state.radius):
+    candidates = _candidates(fit, downhill, shape, region, state.radius)
+    if candidates := _allowed(fit, candidates, state.radius):
         return state.proposing(_chosen(fit, candidates, doubted), findings)
     return stopping.ended(seen, state, findings, is_walled)
 
@@ -92,30 +87,24 @@ def _reviewed(state: GuideState, fit: LocalFit) -> GuideState:
 
 
 def _candidates(
-    fit: LocalFit, downhill: Floats, shape: Floats, region: Region, least: float, most: float
+    fit: LocalFit, downhill: Floats, shape: Floats, region: Region, reach: float
 ) -> Batch:
     """The model's steps and the GA's children. Both spread along the columns of `shape`."""
     frame, seen = fit.frame, fit.frame.seen
     if seen.only_children:
         return frame.litter(constants.SCREENED_LITTER // 5, 2 * shape)
     moved = steps.aside(fit.model, downhill, shape, seen.count, seen.rng)
-    if least:
-        moved = np.vstack([moved, steps.level(fit.model, downhill[0], least, seen.rng)])
-    own = frame.batch(np.vstack([downhill, steps.within(moved, region, most)]), Origin.MODEL)
+    own = frame.batch(np.vstack([downhill, steps.within(moved, region, reach)]), Origin.MODEL)
     return Batch.joined([own, frame.litter(constants.LITTER, 2 * shape)])
 
 
-def _allowed(fit: LocalFit, batch: Batch, least: float, most: float) -> Batch:
-    """Those that are new and safe, and of a length within limits. So is an integer's next value."""
+def _allowed(fit: LocalFit, batch: Batch, reach: float) -> Batch:
+    """Those that are new, safe and near. An integer's next value is always near."""
     frame, offered = fit.frame, fit.frame.steps_of(batch)
-    lengths = np.linalg.norm(offered, axis=1)
-    is_near = lengths <= constants.OVERSHOOT * most
-    is_full = is_near & (lengths >= constants.FULL_STEP * least)
-    is_next = (np.abs(offered) * frame.scales <= 1.01 * frame.seen.grains).all(axis=1)
+    is_near = np.linalg.norm(offered, axis=1) <= constants.OVERSHOOT * reach
+    is_near |= (np.abs(offered) * frame.scales <= 1.01 * frame.seen.grains).all(axis=1)
     is_safe = feasibility.is_safe(offered, *frame.answered_and_failed(wary=True))
-    batch = batch.only(
-        np.flatnonzero(is_safe & (is_next | (is_full if is_full.any() else is_near)))
-    )
+    batch = batch.only(np.flatnonzero(is_near & is_safe))
     return batch.only(frame.seen.trials.fresh(batch.candidates))
 
 

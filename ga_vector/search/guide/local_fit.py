@@ -54,16 +54,6 @@ class LocalFit:
         model = WarpedCost(steps, costs, hinted, whitener, amplitudes, state.power, size)
         return cls(frame, rows, model, state.level)
 
-    @property
-    def is_stepped(self) -> bool:
-        """Whether the answers come rounded, or several are equal."""
-        seen, rows = self.frame.seen, self.rows
-        ties = len(rows) - len(np.unique(seen.costs[rows]))
-        return (
-            ties > len(self.frame.scales) / 4
-            or rounding(seen.errors[rows]) > constants.QUADRATIC_WITHIN
-        )
-
     def errors(self, steps: Floats) -> Floats:
         """What the model expects of each error: its share of the cost's change, and the rest."""
         seen, model, rows = self.frame.seen, self.model, self.rows
@@ -97,10 +87,12 @@ class LocalFit:
     def _shows_valley(self, state: GuideState) -> bool:
         """Once there are rows enough, a narrow metric more often means a kink or a ripple."""
         trials, size = self.frame.seen.count_since(0), len(state.axes)
-        if not constants.VALLEY_AFTER * (size + 3) < trials < 1.5 * coefficients(size):
+        is_early = constants.VALLEY_AFTER * (size + 3) < trials < 1.5 * coefficients(size)
+        if not is_early or not self.frame.seen.is_whole:
             return False
         is_narrow = np.linalg.cond(self.model.whitener) > constants.VALLEY_CONDITION
-        return bool(is_narrow) and state.noise <= 0 and not self.is_stepped
+        is_fine = rounding(self.frame.seen.errors[self.rows]) < constants.QUADRATIC_WITHIN
+        return bool(is_narrow) and is_fine and state.noise <= 0
 
 
 def _nearest(frame: Frame, distances: Floats, is_noisy: bool) -> Indices:

@@ -22,18 +22,12 @@ ACTIVITY = "measuring each gene's scale"
 def propose(seen: Observations, state: GuideState) -> Batch | GuideState:
     trials = seen.trials
     state = replace(state, probes=_standing(trials, state))
-    if (
-        not state.descents
-        and not seen.history
-        and (quadratic := trials.lowest is not None and fitting.found(seen, state))
-    ):
+    is_first = not state.first and not seen.history and trials.lowest is not None
+    if is_first and (quadratic := fitting.found(seen, state)):
         return quadratic
     if state.centre < 0 or _cost(trials, state.centre) == np.inf:
         state = replace(state, centre=trials.pending[0] if trials.lowest is None else trials.lowest)
-    scaling, middle = _scaling(seen, state)
-    if middle:
-        return state.proposing(middle)
-    made = _probes(seen, state)
+    scaling, made = _scaling(seen, state), _probes(seen, state)
     known = _measured_by_history(seen, state, scaling)
     wanted, units = list[tuple[int, float]](), dict[int, tuple[float, float]]()
     for axis in scaling.order():
@@ -108,33 +102,17 @@ def _begun(
     return replace(state, scales=scales, whitener=np.diag(1 / scales))
 
 
-def _scaling(seen: Observations, state: GuideState) -> tuple[Scaling, Batch | None]:
-    """And the middle of the box, if that is to be asked first."""
+def _scaling(seen: Observations, state: GuideState) -> Scaling:
     trials, encoding = seen.trials, seen.space.encoding
     box = Box(encoding.box.low[state.axes], encoding.box.high[state.axes])
-    start, cost = seen.encode(trials.candidates[[state.centre]])[0], _cost(trials, state.centre)
+    start = seen.encode(trials.candidates[[state.centre]])[0]
     is_bold = np.sqrt(np.mean((start / box.width) ** 2)) > constants.TELLING_BOUNDS
-    is_off = np.sqrt(np.mean(((start - box.low) / box.width - 0.5) ** 2)) > constants.OFF_CENTRE
-    middle = None
-    if is_bold and is_off and seen.is_whole and not state.descents:
-        candidate = encoding.decode((encoding.box.low + encoding.box.width / 2)[None])
-        # Constraints may bring the middle back to the start, but for rounding.
-        is_start = np.allclose(candidate[0], trials.candidates[state.centre], atol=0)
-        if (id := state.centre if is_start else trials.id_of(candidate[0])) is None:
-            middle = Batch.of(ACTIVITY, candidate, Origin.PROBE, state.centre)
-        else:  # A start that is far better than the middle was chosen with care.
-            is_bold = not 0 < constants.CAREFUL_START * cost < _cost(trials, id)
     ends = trials.errors[[trials.standing_for(id) for id in (state.centre, _base(seen, state))]]
     first, now = np.nan_to_num(np.abs(trials.objective.terms(ends)).sum(axis=1))
     costs = np.abs(trials.costs[state.first :])
-    level = (
-        max(now, min(first, constants.WILD * now))
-        or first
-        or costs[costs < np.inf].max(initial=0)
-        or 1
-    )
-    is_bold = bool(is_bold and not state.descents)
-    return Scaling(start, box, encoding.grains[state.axes], float(level), is_bold), middle
+    level = max(now, min(first, constants.WILD * now)) or first
+    level = float(level or costs[costs < np.inf].max(initial=0) or 1)
+    return Scaling(start, box, encoding.grains[state.axes], level, is_bold and not state.descents)
 
 
 def _standing(trials: Trials, state: GuideState) -> Indices:

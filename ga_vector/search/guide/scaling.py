@@ -49,12 +49,7 @@ class Scaling:
             growth = log(probes[-2].change / change) / (log(abs(probes[-2].step / step)) or inf)
             self._growths.append(float(np.clip(growth, 0.7, 2)))
         if len(probes) < constants.MOST_PROBES and step:
-            own = constants.START_SHARE * abs(self.start[axis])
-            # A leap from a small start may land on a plateau, which looks like a useful change.
-            is_leap = 0 < constants.LEAP * own < abs(step) and self.level < change < inf
-            if is_leap and len(probes) > 1 and change > probes[-2].change / 2:
-                return float(-float(np.sign(step)) * own)
-            if (is_leap or self._is_absurd(change)) and abs(step) > self.grains[axis]:
+            if self._is_absurd(change) and abs(step) > self.grains[axis]:
                 growth = float(np.median(self._growths or [2]))
                 return -step * (self._shortfall(change) ** (1 / growth) or constants.AFTER_FAILURE)
             is_absent = abs(change) < constants.ABSENT * self.level

@@ -48,8 +48,6 @@ class GuideState(Stored):
     scales: Floats = empty()
     """The trust region's half-axes at radius 1. They start as `units`."""
     radius: float = 0.0
-    resolution: float = 0.0
-    """The least radius on a stepped cost, as Powell's ρ is. It falls slowly."""
     whitener: Floats = empty()
     """The metric, on steps in the coordinates' own units."""
     amplitudes: Floats = empty()
@@ -86,7 +84,6 @@ class GuideState(Stored):
             centre=centre,
             scales=self.units,
             radius=radius,
-            resolution=constants.FIRST_RESOLUTION,
             whitener=np.diag(np.sqrt(self.curvatures)),
             amplitudes=constants.AMPLITUDES,
             power=1,

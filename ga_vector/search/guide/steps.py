@@ -41,13 +41,5 @@ def aside(
     return np.vstack([*(safest + share * moves for share in constants.ASIDE_SHARES), moves])
 
 
-def level(model: LocalSurrogate, step: Floats, length: float, rng: Generator) -> Floats:
-    """Moves of this length from a step, mostly in directions in which the cost curves least."""
-    _, roots, axes = np.linalg.svd(model.root(constants.STRETCHES[0]))
-    moves = np.vstack([rng.standard_normal((40, len(roots))) / roots @ axes, axes[-4:], step])
-    moves *= length / np.linalg.norm(moves + 1e-150, axis=1)[:, None]
-    return np.asarray(step + np.vstack([moves, -moves]))
-
-
 def within(steps: Floats, region: Region, radius: float) -> Floats:
     return region.shortened(steps / np.maximum(1, np.linalg.norm(steps, axis=1) / radius)[:, None])

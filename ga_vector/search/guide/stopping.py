@@ -16,14 +16,13 @@ from ga_vector.search.surrogates.base import Surrogate
 from ga_vector.spaces.vector.space import VectorSpace
 
 
-def has_stalled(hope: float, stake: float, behind: float, idle: float) -> bool:
+def has_stalled(hope: float, stake: float, idle: float) -> bool:
     """`stake` is what the run has gained, or less if the cost is nearer to 0.
 
-    `behind` is how far this descent is above an earlier one, and `idle` counts the answers since
-    its last gain, for each coordinate.
+    `idle` counts the answers since the descent's last gain, for each coordinate.
     """
-    is_spent = hope < constants.PRECISION * stake or behind > constants.HOPELESS * hope
-    return is_spent or idle > (1 if hope < constants.STALLED * stake else constants.PATIENCE)
+    patience = 1 if hope < constants.STALLED * stake else constants.PATIENCE
+    return hope < constants.PRECISION * stake or idle > patience
 
 
 def is_over(seen: Observations, state: GuideState, hope: float) -> bool:
@@ -32,11 +31,9 @@ def is_over(seen: Observations, state: GuideState, hope: float) -> bool:
         return True
     cost = trials.costs[state.centre]
     stake = min(abs(cost), seen.costs[0] - cost) or abs(cost)
-    is_grown = state.incumbent >= 0 and seen.count_since(state.first) > 2 * size + 3
-    behind = cost - _cost(trials, state.incumbent) if is_grown and state.noise <= 0 else 0
     is_cramped = not state.radius > constants.PRECISION or not np.isfinite(hope)
     idle = state.idle / (size + 3) / (constants.PATIENCE if state.noise > 0 else 1)
-    return is_cramped or has_stalled(hope, stake, behind, idle)
+    return is_cramped or has_stalled(hope, stake, idle)
 
 
 def ended(

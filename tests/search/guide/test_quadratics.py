@@ -172,8 +172,9 @@ def test_a_probe_that_lands_on_the_mirror_image_of_the_start(digits):
     assert best_cost(search) < 1.001
 
 
-def test_a_start_so_poor_that_it_hides_most_genes():
-    search = new_search(np.ones(11))
+@pytest.mark.parametrize("seed", [1, 5])
+def test_a_start_so_poor_that_it_hides_most_genes(seed):
+    search = new_search(np.ones(11), seed=seed)
     assert drive(search, COURSE) == Stop.CONVERGED
     assert best_cost(search) < 1.000001 * LEAST
 

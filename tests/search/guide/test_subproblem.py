@@ -70,19 +70,11 @@ def test_reshaping_keeps_the_volume_and_shortens_the_relevant_axis():
 
 
 @pytest.mark.parametrize(
-    ("hope", "behind", "idle", "stalled"),
-    [
-        (0.1, 0, 0, False),
-        (1e-12, 0, 0, True),
-        (0.1, 0, 2, False),
-        (1e-5, 0, 2, True),
-        (0.1, 0, 10, True),
-        (0.1, 0.5, 0, False),
-        (0.1, 5, 0, True),
-    ],
+    ("hope", "idle", "stalled"),
+    [(0.1, 0, False), (1e-12, 0, True), (0.1, 2, False), (1e-5, 2, True), (0.1, 10, True)],
 )
-def test_a_descent_ends_when_spent_idle_or_hopelessly_behind(hope, behind, idle, stalled):
-    assert stopping.has_stalled(hope, 1, behind, idle) == stalled
+def test_a_descent_ends_when_spent_or_idle_and_sooner_with_little_hope(hope, idle, stalled):
+    assert stopping.has_stalled(hope, 1, idle) == stalled
 
 
 def test_a_wall_is_the_plane_of_widest_margin():
