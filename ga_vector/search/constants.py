@@ -60,7 +60,7 @@ USEFUL, ABSURD, ABSENT = 0.1, 10.0, 1e-4
 EXTRAPOLATION = 0.75
 """A step lengthens by this power of its shortfall: between a line's 1 and a parabola's ½."""
 AFTER_FAILURE = 0.2
-"""A probe that failed is made again this much shorter, the other way."""
+"""A probe that first fails is made again this much shorter, the other way."""
 PROBE_FACTOR = 2.0
 """How much one coordinate's probe lengthens or shortens the next one's."""
 BLINDING = 1e-8

@@ -49,9 +49,11 @@ class Scaling:
             growth = log(probes[-2].change / change) / (log(abs(probes[-2].step / step)) or inf)
             self._growths.append(float(np.clip(growth, 0.7, 2)))
         if len(probes) < constants.MOST_PROBES and step:
+            if change == inf and abs(step) > self.grains[axis]:
+                return -float(np.sign(step)) * self._after_failure(axis, probes)
             if self._is_absurd(change) and abs(step) > self.grains[axis]:
                 growth = float(np.median(self._growths or [2]))
-                return -step * (self._shortfall(change) ** (1 / growth) or constants.AFTER_FAILURE)
+                return float(-step * self._shortfall(change) ** (1 / growth))
             is_absent = abs(change) < constants.ABSENT * self.level
             if is_absent and abs(step) < longest / 3 and not probes[0].change > self.level:
                 return float(np.sign(step)) * min(
@@ -102,6 +104,12 @@ class Scaling:
         else:
             step = max(1, sizes[axis]) if width > constants.WIDE else inf
         return min(step, self._longest(axis))
+
+    def _after_failure(self, axis: int, probes: Sequence[Probe]) -> float:
+        """Ever faster shorter: one failure may be a wall, but more mean that the cost blows up."""
+        failures = sum(probe.change == inf for probe in probes)
+        length: float = abs(probes[-1].step) * constants.AFTER_FAILURE**2 ** (failures - 1)
+        return min(length, constants.START_SHARE * abs(self.start[axis]) or inf)
 
     def _learn(self, axis: int, probes: Sequence[Probe]) -> None:
         """Later probes grow shorter after a large rise, and longer after a gain or a small one."""

@@ -40,6 +40,12 @@ def test_a_probe_that_fails_is_made_shorter_and_the_other_way():
     assert -first.step < second.step < 0
 
 
+@pytest.mark.parametrize("start", [0, 3e-7])
+def test_a_tiny_scale_is_found_where_long_probes_fail(start):
+    _, unit = measured(lambda step: (step / 1e-7) ** 2 if abs(step) < 1e-6 else np.inf, start)
+    assert 1e-9 < unit < 1e-6
+
+
 def test_probes_end_even_if_all_fail():
     probes, unit = measured(lambda step: np.inf)
     assert len(probes) == constants.MOST_PROBES
