@@ -1,6 +1,6 @@
 """CUTEst's small problems, from the S2MPJ translation in optiprofiler.
 
-docs/benchmarks.md gives the rule that chose them. Each kind has a tuning and a reporting list.
+The benchmark's README gives the rule that chose them. Each kind has a tuning and a reporting list.
 """
 
 import logging
