@@ -55,7 +55,8 @@ class Scaling:
                 growth = float(np.median(self._growths or [2]))
                 return float(-step * self._shortfall(change) ** (1 / growth))
             is_absent = abs(change) < constants.ABSENT * self.level
-            if is_absent and abs(step) < longest / 3 and not probes[0].change > self.level:
+            # Failures may have been passing ones, and are no proof of a short scale.
+            if is_absent and abs(step) < longest / 3 and not self.level < probes[0].change < inf:
                 return float(np.sign(step)) * min(
                     longest, abs(step) * min(self._shortfall(change), constants.BOUNDLESS**2)
                 )
@@ -64,7 +65,7 @@ class Scaling:
 
     def unit(self, axis: int, probes: Sequence[Probe]) -> tuple[float, float]:
         """A useful step, and the change of cost to expect of it."""
-        step, change = probes[-1]
+        step, change = next((each for each in probes[::-1] if isfinite(each.change)), probes[-1])
         step, size = (
             abs(step) or self._longest(axis),
             abs(change) if isfinite(change) else self.level,

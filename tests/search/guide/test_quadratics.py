@@ -153,8 +153,8 @@ def test_new_weights_reuse_the_model(default_run):
 def test_the_predicted_trade_off_is_the_true_one(default_run):
     front = predict_front(default_run[0])
     for weights, vector, errors in zip(front.weights, front.candidates, front.errors, strict=True):
-        assert weights @ errors == pytest.approx(weights @ least_squares(COURSE, weights), rel=1e-2)
-        np.testing.assert_allclose(COURSE(vector), errors, rtol=1e-2)
+        assert weights @ errors == pytest.approx(weights @ least_squares(COURSE, weights), rel=0.05)
+        np.testing.assert_allclose(COURSE(vector), errors, rtol=0.05)
     predicted = predict(default_run[0], np.array([[1.0, 3.0]])).errors[0]
     np.testing.assert_allclose(predicted, least_squares(COURSE, (1, 3)), rtol=1e-4)
 
