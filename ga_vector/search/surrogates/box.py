@@ -71,5 +71,7 @@ def _waves(points: Floats) -> Floats:
     frequencies = 0.4 * np.pi * np.arange(1, 13)
     spectrum = (1 + (frequencies * constants.CURVE_LENGTH) ** 2 / 5) ** -1.5
     spectrum /= np.linalg.norm(spectrum) * np.sqrt(points.shape[1])
-    waves: Floats = (np.exp(1j * points[:, :, None] * frequencies) * spectrum).view(float)
+    # The frequencies are multiples of the first, and a product is far quicker than an exponential.
+    first = np.exp(1j * frequencies[0] * points)[:, :, None]
+    waves: Floats = (first.repeat(len(frequencies), axis=2).cumprod(axis=2) * spectrum).view(float)
     return waves.reshape(len(points), -1)
