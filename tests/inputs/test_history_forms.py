@@ -95,7 +95,7 @@ from tests.support.files import npy
         npz(X=VECTORS, val_loss=VALIDATION, train_loss=TRAIN),
         xlsx([["Our log"], [], [*"abcd", "val", "train"], *([*v, e, t] for v, (t, e) in ROWS)]),
         xlsx([v + errors for v, errors in ROWS], [["Notes"], ["Saved in", 2021]]),
-        gzip.compress(log("{v} : [{t}, {e}]").encode()),
+        gzip.compress(log("{v} : [{t}, {e}]").encode(), mtime=0),
         log("{v} : [{t}, {e}]").encode("utf-16"),
         log("{g},{t},{e},{f}"),
         log("2021-03-05 12:00:01,{g},{t},{e}"),
@@ -197,7 +197,7 @@ def test_every_form_gives_the_same_rows(read, content):
         ("nothing yet", "holds no vector"),
         (xlsx([[1.5, 2]], [[3.5, 4]]), "has numbers on 2 sheets"),
         (xlsx([[1.5, 2]])[:-40], "is not a whole"),
-        (gzip.compress(b"[1.5, 2]")[:-9], "is not a whole"),
+        (gzip.compress(b"[1.5, 2]", mtime=0)[:-9], "is not a whole"),
         (npz(vectors=np.array([{}])), "is not a whole"),
     ],
 )
