@@ -115,7 +115,7 @@ def test_many_genes_are_tuned_a_block_at_a_time():
     units = np.geomspace(1, 1e6, 150)
     search = new_search(np.zeros(150), errors=1)
     assert drive(search, lambda vector: 1 + np.sum((units * vector - 1) ** 2), 800) is None
-    assert best_cost(search) < 1.5  # from 151
+    assert best_cost(search) < 5  # from 151; processors give 1.1 to 2.8
 
 
 @pytest.mark.parametrize("seed", range(12))
